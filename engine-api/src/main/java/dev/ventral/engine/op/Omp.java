@@ -1,0 +1,82 @@
+package dev.ventral.engine.op;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Op;
+import dev.ventral.engine.Shape;
+import java.util.List;
+
+/**
+ * Codes each window with at most {@code sparsity} atoms by batch orthogonal matching pursuit (Bo,
+ * Ren and Fox 2013).
+ *
+ * <p>The signal y is the conditioned window. Each step takes the unselected atom whose correlation
+ * a with the residual is largest in magnitude, then refits all coefficients by least squares. Exact
+ * ties go to the lowest index. A signal stops, without taking that atom, when
+ *
+ * <ul>
+ *   <li>‖residual‖ ≤ {@code tolerance} ‖y‖, for a positive tolerance;
+ *   <li>a² ≤ {@link #NEGLIGIBLE} ‖y‖² + {@code floor}, so a zero signal gets an empty code; or
+ *   <li>the atom's squared distance from the span of those chosen is at most {@link #DEPENDENT}.
+ * </ul>
+ *
+ * <p>Takes {@code [h, w, c]}, or with {@link Window#POINT} a matrix. Gives the codes {@code [...,
+ * m]}, stored sparsely, and the squared residuals {@code [..., 1]}, never negative. A matrix row
+ * that is not finite gets an empty code, and disturbs no other row.
+ *
+ * @param atoms {@code [m, length]}, rows of unit length
+ * @param sparsity from 1 to {@code min(m, length, MAX_SPARSITY)}
+ * @param tolerance from 0 to 1
+ * @param floor keeps rounding noise on a flat patch from being coded; 0 for none
+ */
+public record Omp(
+    Array atoms,
+    Window window,
+    Conditioning conditioning,
+    int sparsity,
+    float tolerance,
+    float floor)
+    implements Op {
+  /** The share of a signal's energy that is not worth an atom. */
+  public static final float NEGLIGIBLE = 1e-10f;
+
+  /** The squared distance from a span within which an atom counts as lying in it. */
+  public static final float DEPENDENT = 1e-5f;
+
+  /** The most atoms in one code. */
+  public static final int MAX_SPARSITY = 256;
+
+  /** Checks the sparsity against the atoms, and the stopping rule. */
+  public Omp {
+    Checks.matrix("atoms", atoms);
+    Shape shape = atoms.shape();
+    int limit = Math.min(MAX_SPARSITY, Math.min(shape.rows(), shape.columns()));
+    if (sparsity < 1 || sparsity > limit) {
+      throw new IllegalArgumentException(
+          "sparsity %d does not fit %d atoms of length %d; choose 1 to %d"
+              .formatted(sparsity, shape.rows(), shape.columns(), limit));
+    }
+    if (!(tolerance >= 0 && tolerance <= 1)) {
+      throw new IllegalArgumentException(
+          "tolerance %s is not a share of a signal's norm; choose 0 to 1".formatted(tolerance));
+    }
+    if (!(floor >= 0)) {
+      throw new IllegalArgumentException("floor must be at least 0, not " + floor);
+    }
+  }
+
+  /** Returns the operation that codes the rows of a matrix as they are. */
+  public static Omp ofRows(Array atoms, int sparsity) {
+    return new Omp(atoms, Window.POINT, Conditioning.NONE, sparsity, 0, 0);
+  }
+
+  @Override
+  public List<Shape> outputShapes(List<Shape> inputs) {
+    Shape windows = Checks.windowsLike("atoms", atoms, window, Checks.only(this, inputs));
+    return List.of(windows.withColumns(atoms.shape().rows()), windows.withColumns(1));
+  }
+
+  @Override
+  public int outputCount() {
+    return 2;
+  }
+}
