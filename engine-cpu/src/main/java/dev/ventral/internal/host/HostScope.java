@@ -1,0 +1,115 @@
+package dev.ventral.internal.host;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
+import dev.ventral.engine.HostArray;
+import dev.ventral.engine.Plan;
+import dev.ventral.engine.Scope;
+import dev.ventral.engine.Shape;
+import dev.ventral.engine.SparseArray;
+import dev.ventral.engine.Tensor;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Runs each plan at once, on the calling thread and whatever helpers the engine lends it. */
+final class HostScope implements Scope {
+  private final HostEngine engine;
+  private final Map<Tensor, List<HostArray>> contents = new IdentityHashMap<>();
+  private boolean closed;
+
+  HostScope(HostEngine engine) {
+    this.engine = engine;
+  }
+
+  @Override
+  public Engine engine() {
+    return engine;
+  }
+
+  @Override
+  public Tensor upload(List<? extends HostArray> items) {
+    if (closed) {
+      throw new IllegalStateException("the scope is closed");
+    }
+    Tensor tensor = new HostTensor(items.stream().map(HostArray::shape).toList());
+    contents.put(tensor, List.copyOf(items));
+    engine.account(bytes(items));
+    return tensor;
+  }
+
+  @Override
+  public List<Tensor> run(Plan plan, Tensor... inputs) {
+    Kernel kernel = engine.kernelOf(plan);
+    List<List<HostArray>> batches = Stream.of(inputs).map(this::itemsOf).toList();
+    List<List<Shape>> shapes = plan.outputShapes(inputs);
+    HostArray[][] outputs = new HostArray[plan.op().outputCount()][shapes.size()];
+    engine.forEachItem(
+        shapes.size(),
+        item -> {
+          List<? extends HostArray> results =
+              kernel.run(batches.stream().map(batch -> batch.get(item)).toList(), shapes.get(item));
+          for (int output = 0; output < outputs.length; output++) {
+            outputs[output][item] = results.get(output);
+          }
+        });
+    return Stream.of(outputs).map(items -> upload(List.of(items))).toList();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    List.copyOf(contents.keySet()).forEach(Tensor::close);
+  }
+
+  private List<HostArray> itemsOf(Tensor tensor) {
+    if (!(tensor instanceof HostTensor own && own.owner() == this)) {
+      throw new IllegalArgumentException("the tensor belongs to another scope");
+    }
+    List<HostArray> items = contents.get(tensor);
+    if (items == null) {
+      throw new IllegalStateException("the tensor is closed");
+    }
+    return items;
+  }
+
+  private static long bytes(List<? extends HostArray> items) {
+    return items.stream().mapToLong(HostArray::bytes).sum();
+  }
+
+  private final class HostTensor implements Tensor {
+    private final List<Shape> shapes;
+
+    HostTensor(List<Shape> shapes) {
+      this.shapes = shapes;
+    }
+
+    HostScope owner() {
+      return HostScope.this;
+    }
+
+    @Override
+    public List<Shape> shapes() {
+      return shapes;
+    }
+
+    @Override
+    public Array read(int item) {
+      return itemsOf(this).get(item).dense();
+    }
+
+    @Override
+    public SparseArray readSparse(int item) {
+      return itemsOf(this).get(item).sparse();
+    }
+
+    @Override
+    public void close() {
+      List<HostArray> items = contents.remove(this);
+      if (items != null) {
+        engine.account(-bytes(items));
+      }
+    }
+  }
+}
