@@ -1,0 +1,138 @@
+package dev.ventral.image;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Shape;
+import dev.ventral.internal.image.Orientation;
+import dev.ventral.internal.image.Pixels;
+import dev.ventral.internal.image.Rasters;
+import dev.ventral.internal.io.Memory;
+import java.awt.image.BufferedImage;
+
+/**
+ * A decoded picture, upright and opaque.
+ *
+ * <p>An image is a view of the pixels that it was made from, so leave those unchanged. It is safe
+ * for several threads.
+ */
+public final class Image {
+  private final Pixels stored;
+  private final Orientation orientation;
+
+  Image(Pixels stored, Orientation orientation) {
+    this.stored = stored;
+    this.orientation = orientation;
+  }
+
+  /** Takes the stored values of an AWT image, with no gamma or profile, and alpha over white. */
+  public static Image of(BufferedImage image) {
+    return new Image(Rasters.pixels(image), Orientation.UPRIGHT);
+  }
+
+  /**
+   * Takes gray or RGB values in [0, 1].
+   *
+   * @param pixels {@code [height, width, 1]}, {@code [height, width, 3]} or {@code [height, width]}
+   */
+  public static Image of(Array pixels) {
+    Shape shape = pixels.shape();
+    if (shape.rank() != 2 && shape.rank() != 3) {
+      throw new IllegalArgumentException(
+          "shape %s is not an image; give [height, width, channels]".formatted(shape));
+    }
+    int channels = shape.rank() == 2 ? 1 : shape.extent(2);
+    checkSize(shape.extent(0), shape.extent(1), channels);
+    for (float value : pixels.data()) {
+      if (!(value >= 0 && value <= 1)) {
+        throw new IllegalArgumentException(
+            "pixel value %s is outside 0 to 1; divide 8-bit values by 255".formatted(value));
+      }
+    }
+    return new Image(
+        Pixels.of(shape.extent(1), shape.extent(0), channels, pixels.data()), Orientation.UPRIGHT);
+  }
+
+  /**
+   * Takes unsigned 8-bit samples, row by row from the top.
+   *
+   * @param channels 1 for gray, or 3 for interleaved red, green and blue
+   */
+  public static Image ofBytes(int width, int height, int channels, byte[] samples) {
+    checkSize(height, width, channels);
+    long needed = (long) width * height * channels;
+    if (samples.length != needed) {
+      throw new IllegalArgumentException(
+          "%d x %d pixels of %d channels need %d bytes, not %d"
+              .formatted(width, height, channels, needed, samples.length));
+    }
+    return new Image(Pixels.of(width, height, channels, samples), Orientation.UPRIGHT);
+  }
+
+  /** Returns the width in pixels. */
+  public int width() {
+    return orientation.width(stored);
+  }
+
+  /** Returns the height in pixels. */
+  public int height() {
+    return orientation.height(stored);
+  }
+
+  /** Returns a view of the rectangle whose top left pixel is (x, y). It must lie in the image. */
+  public Image crop(int x, int y, int width, int height) {
+    if (x < 0 || y < 0 || width < 1 || height < 1 || width > width() - x || height > height() - y) {
+      throw new IllegalArgumentException(
+          "a box of %d x %d at (%d, %d) does not lie in an image of %d x %d"
+              .formatted(width, height, x, y, width(), height()));
+    }
+    return new Image(orientation.crop(stored, x, y, width, height), orientation);
+  }
+
+  /**
+   * Resamples to {@code [height, width, channels]}, in [0, 1].
+   *
+   * <p>Resampling is bicubic, antialiased when shrinking, and exact when the size is unchanged.
+   * Gray is 0.299 R + 0.587 G + 0.114 B. Gray and RGB copies of a picture give the same bits.
+   *
+   * @param channels 1 for gray or 3 for RGB
+   */
+  public Array pixels(int height, int width, int channels) {
+    checkSize(height, width, channels);
+    Shape shape = Shape.of(height, width, channels);
+    if (shape.size() > Integer.MAX_VALUE - 8) {
+      throw new IllegalArgumentException(
+          "%d x %d pixels are more than one array holds; choose a smaller size"
+              .formatted(width, height));
+    }
+    Memory.require(
+        shape.size() * Float.BYTES * (orientation == Orientation.UPRIGHT ? 1 : 2),
+        "an image resized to " + width + " x " + height);
+    return Array.of(shape, orientation.resample(stored, height, width, channels));
+  }
+
+  /**
+   * Resamples as {@link #pixels} does, keeping the aspect ratio. The shorter side is rounded half
+   * up, to at least 1.
+   */
+  public Array fit(int longerSide, int channels) {
+    checkSize(longerSide, longerSide, channels);
+    return pixels(scaled(height(), longerSide), scaled(width(), longerSide), channels);
+  }
+
+  @Override
+  public String toString() {
+    return "Image[" + width() + " x " + height() + "]";
+  }
+
+  private int scaled(long side, int longerSide) {
+    long longer = Math.max(width(), height());
+    return (int) Math.max(1, (side * longerSide + longer / 2) / longer);
+  }
+
+  private static void checkSize(int height, int width, int channels) {
+    if (height < 1 || width < 1 || (channels != 1 && channels != 3)) {
+      throw new IllegalArgumentException(
+          "%d x %d pixels of %d channels is not an image; give positive sides and 1 or 3 channels"
+              .formatted(width, height, channels));
+    }
+  }
+}

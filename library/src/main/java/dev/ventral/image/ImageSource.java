@@ -1,0 +1,59 @@
+package dev.ventral.image;
+
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+
+/**
+ * A named picture that is decoded only when it is needed.
+ *
+ * <p>Sources are safe for several threads. One that cannot be read throws an {@link IOException}
+ * whose message is the reason alone, without the name.
+ */
+public interface ImageSource {
+  /** Returns a source that reads a file, in whichever format its content shows. */
+  static ImageSource of(Path file) {
+    return new EncodedSource(file.toString(), () -> Files.readAllBytes(file));
+  }
+
+  /** Returns a source that decodes the bytes of an image file. They are not copied. */
+  static ImageSource of(String name, byte[] encoded) {
+    return new EncodedSource(name, () -> encoded);
+  }
+
+  /** Returns a source of an AWT image. */
+  static ImageSource of(String name, BufferedImage image) {
+    return of(name, Image.of(image));
+  }
+
+  /** Returns a source of an image that is already decoded. */
+  static ImageSource of(String name, Image image) {
+    return new EncodedSource(name, () -> new byte[0]) {
+      @Override
+      public <T> T read(Function<Image, T> use) {
+        return use.apply(image);
+      }
+
+      @Override
+      public String digest() {
+        return Integer.toHexString(image.pixels(image.height(), image.width(), 3).hashCode());
+      }
+    };
+  }
+
+  /** Returns the name under which results and problems are reported; for a file, its path. */
+  String name();
+
+  /**
+   * Decodes the picture and returns what {@code use} makes of it.
+   *
+   * <p>The picture's memory is reserved until {@code use} returns, and other threads wait when the
+   * heap is spoken for. So shrink the picture inside {@code use}, and keep only the result.
+   */
+  <T> T read(Function<Image, T> use) throws IOException;
+
+  /** Returns a hexadecimal hash that changes whenever the picture does, whatever its name. */
+  String digest() throws IOException;
+}

@@ -1,0 +1,56 @@
+package dev.ventral.internal.image;
+
+/**
+ * An opaque picture that is read a row at a time, so that a large one is never copied.
+ *
+ * @param channels 1 for gray or 3 for RGB
+ */
+public record Pixels(int width, int height, int channels, Rows rows) {
+  private static final float[] UNIT = new float[256];
+
+  static {
+    for (int level = 0; level < UNIT.length; level++) {
+      UNIT[level] = level / 255f;
+    }
+  }
+
+  /** The source of the values. It is safe for several threads. */
+  @FunctionalInterface
+  public interface Rows {
+    /** Puts {@code count} pixels from (x, y) into {@code out}, interleaved and in [0, 1]. */
+    void read(int x, int y, int count, float[] out);
+  }
+
+  /** Wraps interleaved gray or RGB bytes. */
+  public static Pixels of(int width, int height, int channels, byte[] samples) {
+    return new Pixels(
+        width,
+        height,
+        channels,
+        (x, y, count, out) -> {
+          int start = (y * width + x) * channels;
+          for (int i = 0; i < count * channels; i++) {
+            out[i] = UNIT[samples[start + i] & 0xff];
+          }
+        });
+  }
+
+  /** Wraps interleaved gray or RGB values. */
+  public static Pixels of(int width, int height, int channels, float[] samples) {
+    return new Pixels(
+        width,
+        height,
+        channels,
+        (x, y, count, out) ->
+            System.arraycopy(samples, (y * width + x) * channels, out, 0, count * channels));
+  }
+
+  /** Returns a view of a rectangle. */
+  public Pixels crop(int left, int top, int cropWidth, int cropHeight) {
+    return new Pixels(
+        cropWidth,
+        cropHeight,
+        channels,
+        (x, y, count, out) -> rows.read(left + x, top + y, count, out));
+  }
+}
