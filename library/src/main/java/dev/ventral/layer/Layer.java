@@ -1,0 +1,28 @@
+package dev.ventral.layer;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Op;
+import dev.ventral.engine.Plan;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A layer type with its settings chosen. It holds no state: what it learns, the model keeps. */
+public interface Layer {
+  /** Says what the layer learns from. */
+  default Learning learning() {
+    return Learning.NOTHING;
+  }
+
+  /** Learns the layer's arrays. Their names may hold letters, digits, hyphens and underscores. */
+  default Map<String, Array> learn(Training training) {
+    return Map.of();
+  }
+
+  /**
+   * Makes the layer ready for one engine.
+   *
+   * @param learned what {@link #learn} returned
+   * @param planner prepares operations; its plans are closed with the model
+   */
+  Transform open(Map<String, Array> learned, Function<Op, Plan> planner);
+}
