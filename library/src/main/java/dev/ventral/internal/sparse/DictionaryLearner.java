@@ -1,0 +1,137 @@
+package dev.ventral.internal.sparse;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
+import dev.ventral.engine.EngineException;
+import dev.ventral.engine.Plan;
+import dev.ventral.engine.Scope;
+import dev.ventral.engine.Tensor;
+import dev.ventral.engine.op.MatMul;
+import dev.ventral.job.Job;
+import dev.ventral.job.Progress;
+import dev.ventral.sparse.Dictionary;
+import dev.ventral.sparse.Ksvd;
+import java.nio.FloatBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * Alternates coding and atom updates. The atoms are its whole state, so a run can be resumed from
+ * any iteration with the same bits.
+ */
+public final class DictionaryLearner implements AutoCloseable {
+  private final Scope scope;
+  private final Samples samples;
+  private final Objective objective;
+  private final Ksvd.Update kind;
+  private final Job job;
+  private final List<Tensor> resident = new ArrayList<>();
+
+  /** Moves the samples to the engine, if they fit there; otherwise each iteration streams them. */
+  public DictionaryLearner(
+      Engine engine, Samples samples, Objective objective, Ksvd.Update kind, Job job) {
+    this.scope = engine.newScope();
+    this.samples = samples;
+    this.objective = objective;
+    this.kind = kind;
+    this.job = job;
+    if (samples.bytes() < (engine.budgetBytes() - engine.liveBytes()) * 0.6) {
+      try {
+        IntStream.range(0, samples.chunks())
+            .forEach(chunk -> resident.add(scope.upload(samples.chunk(chunk))));
+      } catch (EngineException.OutOfMemory e) {
+        resident.forEach(Tensor::close);
+        resident.clear();
+      }
+    }
+  }
+
+  /** Iterates until the history is as long as asked, and shows each new state to an observer. */
+  public Dictionary learn(
+      String stage, Dictionary start, int iterations, Consumer<Dictionary> observer) {
+    Dictionary state = start;
+    job.report(stage, state.history().size(), iterations);
+    while (state.history().size() < iterations) {
+      state = iterate(state, state.history().size() + 1 < iterations);
+      observer.accept(state);
+      Dictionary.Iteration last = state.history().get(state.history().size() - 1);
+      String detail =
+          String.format(
+              Locale.ROOT,
+              "error %.4f, coherence %.4f, replaced %d",
+              last.error(),
+              last.coherence(),
+              last.replaced());
+      job.report(new Progress(stage, state.history().size(), iterations, detail));
+    }
+    return state;
+  }
+
+  /**
+   * Returns the squared error of coding the samples with some atoms, as a share of their energy.
+   */
+  public double error(Array atoms) {
+    return relative(code(atoms, (signals, codes) -> {}));
+  }
+
+  @Override
+  public void close() {
+    scope.close();
+  }
+
+  private Dictionary iterate(Dictionary state, boolean replaceDead) {
+    int count = state.atoms().shape().rows();
+    try (Workspace work = new Workspace(scope);
+        AtomUpdate update =
+            kind == Ksvd.Update.PARALLEL
+                ? new ParallelUpdate(scope)
+                : new SequentialUpdate(scope, count, samples)) {
+      float[] errors = code(state.atoms(), update::observe);
+      Tensor improved =
+          work.hold(update.improve(state.atoms(), objective.penalty(samples.energy(), count)));
+      Array gram = work.apply(MatMul.ROWS_BY_ROWS, improved, improved).read(0);
+      Array atoms = improved.read(0);
+      int replaced =
+          replaceDead
+              ? DeadAtoms.replace(atoms, gram, update.users(), errors, objective.floor(), samples)
+              : 0;
+      List<Dictionary.Iteration> history = new ArrayList<>(state.history());
+      history.add(new Dictionary.Iteration(relative(errors), Atoms.coherence(gram), replaced));
+      return new Dictionary(atoms, history);
+    }
+  }
+
+  /** Codes every chunk, and returns each sample's squared error. */
+  private float[] code(Array atoms, BiConsumer<Tensor, Tensor> observer) {
+    try (Plan omp = scope.engine().prepare(objective.coding(atoms));
+        Workspace results = new Workspace(scope)) {
+      List<Tensor> chunkErrors = new ArrayList<>();
+      for (int chunk = 0; chunk < samples.chunks(); chunk++) {
+        job.checkCancelled();
+        try (Workspace work = new Workspace(scope)) {
+          Tensor signals =
+              resident.isEmpty() ? work.upload(samples.chunk(chunk)) : resident.get(chunk);
+          List<Tensor> coded = scope.run(omp, signals);
+          chunkErrors.add(results.hold(coded.get(1)));
+          observer.accept(signals, work.hold(coded.get(0)));
+        }
+      }
+      // Reading waits for the device, so it comes after all the chunks have been started.
+      FloatBuffer errors = FloatBuffer.allocate(samples.count());
+      chunkErrors.forEach(tensor -> errors.put(tensor.read(0).data()));
+      return errors.array();
+    }
+  }
+
+  private double relative(float[] errors) {
+    double sum = 0;
+    for (float error : errors) {
+      sum += error;
+    }
+    return samples.energy() == 0 ? 0 : sum / samples.energy();
+  }
+}
