@@ -1,0 +1,57 @@
+package dev.ventral.internal.cpu.core;
+
+/**
+ * The inner loops, in the Vector API or as plain Java. Thread-safe.
+ *
+ * <p>A <i>panel</i> is a matrix of {@link #panelWidth} columns whose rows follow one another with
+ * no gap. Every sum is taken in an order that depends only on the arguments' sizes.
+ */
+public interface Arithmetic {
+  /** Products are computed for this many rows at once. */
+  int TILE_ROWS = 4;
+
+  /** Names the implementation and whatever about it shapes the bits of results. */
+  String name();
+
+  /** Returns the floats in one vector register, or 1 if the Vector API must not be used. */
+  int lanes();
+
+  /** Returns the columns of a panel. */
+  int panelWidth();
+
+  /**
+   * Sets {@code out} to the product of {@code left [rows, depth]} and a panel {@code [depth,
+   * panelWidth]}, or adds the product to it.
+   *
+   * <p>Both {@code left} and {@code out} must have room for {@code rows} rounded up to {@link
+   * #TILE_ROWS}. The extra rows may hold anything, and may be overwritten in {@code out}.
+   */
+  void multiply(Rows left, int rows, int depth, Rows panel, Rows out, boolean add);
+
+  /**
+   * Adds to {@code panelWidth} values of {@code out} the sum, over entries {@code from} up to
+   * {@code to}, of {@code weights[entry]} times the values of {@code source} that start at {@code
+   * sourceAt + offsets[entry]}.
+   */
+  void accumulate(
+      int[] offsets,
+      float[] weights,
+      int from,
+      int to,
+      float[] source,
+      int sourceAt,
+      float[] out,
+      int outAt);
+
+  /** Adds {@code weight} times a run of x to a run of y. */
+  void addScaled(float weight, float[] x, int xAt, float[] y, int yAt, int length);
+
+  /** Replaces each x of a run by {@code (x + shift) * scale}. */
+  void shiftAndScale(float[] x, int at, int length, float shift, float scale);
+
+  /** Returns the sum of a run. */
+  double sum(float[] x, int at, int length);
+
+  /** Returns the sum of a run's squares, which neither overflows nor underflows. */
+  double squares(float[] x, int at, int length);
+}

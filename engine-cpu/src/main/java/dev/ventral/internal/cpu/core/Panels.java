@@ -1,0 +1,69 @@
+package dev.ventral.internal.cpu.core;
+
+import dev.ventral.engine.Array;
+
+/** Filters, or atoms, laid out for products: as the columns of panels, padded with zeros. */
+public final class Panels {
+  /** The depth of a panel that stays in cache while every row passes over it. */
+  public static final int DEPTH_STEP = 256;
+
+  private final Arithmetic arithmetic;
+  private final int depth;
+  private final int count;
+  private final Rows values;
+
+  /** Packs filters {@code [m, depth]}. */
+  public Panels(Machine machine, Array filters) {
+    arithmetic = machine.arithmetic();
+    int width = arithmetic.panelWidth();
+    depth = filters.shape().columns();
+    count = Sizes.pieces(filters.shape().rows(), width);
+    values = Rows.zeros(Math.multiplyExact(count, depth), width);
+    machine
+        .workers()
+        .forRanges(filters.shape().rows(), width, (from, to) -> pack(Rows.of(filters), from, to));
+  }
+
+  /** Returns the number of panels. */
+  public int count() {
+    return count;
+  }
+
+  /** Returns the columns of all panels together: the filters, then the padding. */
+  public int columns() {
+    return count * values.stride();
+  }
+
+  /** Returns one panel, {@code [depth, panelWidth]}. */
+  public Rows panel(int index) {
+    return values.from(index * depth, 0);
+  }
+
+  /**
+   * Sets {@code out [rows, columns()]} to the inner products of {@code left [rows, depth]} with the
+   * filters, on this thread. Both need the extra rows of {@link Arithmetic#multiply}.
+   */
+  public void multiply(Rows left, int rows, Rows out) {
+    int step = Sizes.even(depth, DEPTH_STEP);
+    for (int done = 0; done < depth; done += step) {
+      for (int index = 0; index < count; index++) {
+        arithmetic.multiply(
+            left.from(0, done),
+            rows,
+            Math.min(step, depth - done),
+            panel(index).from(done, 0),
+            out.from(0, index * values.stride()),
+            done > 0);
+      }
+    }
+  }
+
+  private void pack(Rows filters, int from, int to) {
+    Rows panel = panel(from / values.stride());
+    for (int done = 0; done < depth; done += DEPTH_STEP) {
+      filters
+          .from(from, done)
+          .transposeTo(panel.from(done, 0), to - from, Math.min(DEPTH_STEP, depth - done));
+    }
+  }
+}

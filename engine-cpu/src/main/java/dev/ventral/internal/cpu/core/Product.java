@@ -1,0 +1,96 @@
+package dev.ventral.internal.cpu.core;
+
+import static dev.ventral.internal.cpu.core.Panels.DEPTH_STEP;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.op.MatMul;
+
+/** The product of two matrices, computed in square blocks by all the workers. */
+public final class Product {
+  private static final int BLOCK = 320;
+
+  /** A gap after packed rows, which keeps them from falling in the same cache sets. */
+  private static final int GAP = 16;
+
+  private final Machine machine;
+  private final MatMul op;
+  private final Rows left;
+  private final Rows right;
+  private final int rows;
+  private final int columns;
+  private final int depth;
+  private final int width;
+  private final int block;
+  private final boolean symmetric;
+
+  public Product(Machine machine, MatMul op, Array left, Array right) {
+    this.machine = machine;
+    this.op = op;
+    this.left = Rows.of(left);
+    this.right = Rows.of(right);
+    rows = op.transposeLeft() ? left.shape().columns() : left.shape().rows();
+    depth = op.transposeLeft() ? left.shape().rows() : left.shape().columns();
+    columns = op.transposeRight() ? right.shape().rows() : right.shape().columns();
+    width = machine.arithmetic().panelWidth();
+    block = BLOCK / width * width;
+    symmetric = this.left.equals(this.right) && op.transposeLeft() != op.transposeRight();
+  }
+
+  /** Writes the product over zeros. */
+  public void into(Rows out) {
+    int across = Sizes.pieces(columns, block);
+    machine
+        .workers()
+        .forEach(
+            depth == 0 ? 0 : Sizes.pieces(rows, block) * across,
+            task -> {
+              int top = task / across * block;
+              int first = task % across * block;
+              if (!symmetric || first >= top) {
+                computeBlock(top, first, out);
+              }
+            });
+  }
+
+  private void computeBlock(int top, int first, Rows out) {
+    int height = Math.min(block, rows - top);
+    int breadth = Math.min(block, columns - first);
+    boolean diagonal = symmetric && top == first;
+    Buffers buffers = machine.buffers();
+    Rows packed = Rows.scratch(buffers, block, DEPTH_STEP + GAP);
+    Rows panel = Rows.scratch(buffers, DEPTH_STEP, width);
+    Rows sums = Rows.scratch(buffers, block, block);
+    int step = Sizes.even(depth, DEPTH_STEP);
+    for (int done = 0; done < depth; done += step) {
+      int length = Math.min(step, depth - done);
+      pack(left, op.transposeLeft(), top, done, height, length, packed);
+      for (int column = 0; column < breadth; column += width) {
+        int used = Math.min(width, breadth - column);
+        pack(right, op.transposeRight(), done, first + column, length, used, panel);
+        int needed = diagonal ? column + used : height;
+        machine
+            .arithmetic()
+            .multiply(packed, needed, length, panel, sums.from(0, column), done > 0);
+      }
+    }
+    if (diagonal) {
+      for (int row = 1; row < height; row++) {
+        sums.from(0, row).transposeTo(sums.from(row, 0), row, 1);
+      }
+    } else if (symmetric) {
+      sums.transposeTo(out.from(first, top), height, breadth);
+    }
+    sums.copyTo(out.from(top, first), height, breadth);
+    buffers.give(packed.data(), panel.data(), sums.data());
+  }
+
+  /** Copies a block of a factor, whose place and size are given after any transposition. */
+  private static void pack(
+      Rows factor, boolean transposed, int top, int first, int height, int breadth, Rows target) {
+    if (transposed) {
+      factor.from(first, top).transposeTo(target, breadth, height);
+    } else {
+      factor.from(top, first).copyTo(target, height, breadth);
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.ventral.internal.cpu.core;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The shape of this machine's vectors. Load it only where {@link Arithmetic#lanes} is above 1.
+ *
+ * <p>C2 keeps a vector in a register only while every call that touches it is inlined, and it
+ * promises that only for the Vector API's own methods. So no method of ours takes or returns a
+ * vector, and the loops are written out instead.
+ */
+public final class Simd {
+  public static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;
+  public static final int LANES = FLOATS.length();
+
+  /** Whether there are 32 vector registers, as with AVX-512 and on Arm, rather than 16. */
+  public static final boolean WIDE = LANES >= 16 || "aarch64".equals(System.getProperty("os.arch"));
+
+  /** The columns of a panel: five vectors, or three where registers are few. */
+  public static final int PANEL = (WIDE ? 5 : 3) * LANES;
+
+  private Simd() {}
+}

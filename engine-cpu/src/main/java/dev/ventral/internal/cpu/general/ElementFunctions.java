@@ -1,0 +1,162 @@
+package dev.ventral.internal.cpu.general;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Shape;
+import dev.ventral.engine.op.Binary;
+import dev.ventral.engine.op.Scalar;
+import dev.ventral.engine.op.Unary;
+import dev.ventral.internal.cpu.core.Machine;
+import java.util.Arrays;
+
+/**
+ * Functions of single elements.
+ *
+ * <p>Each loop reads and writes at one index, the only form that every C2 vectorises by itself.
+ */
+final class ElementFunctions {
+  /** The values of each operand that are in the nearest cache at once. */
+  private static final int RUN = 2000;
+
+  private final Machine machine;
+
+  ElementFunctions(Machine machine) {
+    this.machine = machine;
+  }
+
+  void unary(Unary op, Array x, Array output) {
+    float[] out = output.data();
+    machine.workers().forRows(out.length, 1, (from, to) -> apply(op, x.data(), out, from, to));
+  }
+
+  void scalar(Scalar op, Array x, Array output) {
+    binary(op.function(), x, Array.ofRows(new float[] {op.y()}), output);
+  }
+
+  void binary(Binary op, Array x, Array y, Array output) {
+    machine
+        .workers()
+        .forRows(
+            output.data().length,
+            1,
+            (from, to) -> {
+              float[] xs = machine.buffers().take(RUN);
+              float[] ys = machine.buffers().take(RUN);
+              for (int at = from, length; at < to; at += length) {
+                length = Math.min(RUN, to - at);
+                repeat(x, output.shape(), at, length, xs);
+                repeat(y, output.shape(), at, length, ys);
+                combine(op, xs, ys, length);
+                System.arraycopy(xs, 0, output.data(), at, length);
+              }
+              machine.buffers().give(xs, ys);
+            });
+  }
+
+  /** Replaces each x by its function with the matching y. */
+  static void combine(Binary function, float[] x, float[] y, int length) {
+    switch (function) {
+      case ADD -> {
+        for (int i = 0; i < length; i++) {
+          x[i] += y[i];
+        }
+      }
+      case SUBTRACT -> {
+        for (int i = 0; i < length; i++) {
+          x[i] -= y[i];
+        }
+      }
+      case MULTIPLY -> {
+        for (int i = 0; i < length; i++) {
+          x[i] *= y[i];
+        }
+      }
+      case DIVIDE -> {
+        for (int i = 0; i < length; i++) {
+          x[i] /= y[i];
+        }
+      }
+      case MAX -> {
+        for (int i = 0; i < length; i++) {
+          x[i] = Math.max(x[i], y[i]);
+        }
+      }
+      case MIN -> {
+        for (int i = 0; i < length; i++) {
+          x[i] = Math.min(x[i], y[i]);
+        }
+      }
+      case AT_LEAST -> {
+        for (int i = 0; i < length; i++) {
+          x[i] = x[i] >= y[i] ? 1 : 0;
+        }
+      }
+    }
+  }
+
+  private static void apply(Unary function, float[] x, float[] out, int from, int to) {
+    switch (function) {
+      case ABS -> {
+        for (int i = from; i < to; i++) {
+          out[i] = Math.abs(x[i]);
+        }
+      }
+      case SIGN -> {
+        for (int i = from; i < to; i++) {
+          out[i] = Math.signum(x[i]);
+        }
+      }
+      case SQRT -> {
+        for (int i = from; i < to; i++) {
+          out[i] = (float) Math.sqrt(x[i]);
+        }
+      }
+      case EXP -> {
+        for (int i = from; i < to; i++) {
+          out[i] = (float) Math.exp(x[i]);
+        }
+      }
+    }
+  }
+
+  /** Copies out a run of an array that is repeated to fill a larger shape. */
+  private static void repeat(Array array, Shape filled, int from, int length, float[] run) {
+    float[] data = array.data();
+    if (data.length == filled.size()) {
+      System.arraycopy(data, from, run, 0, length);
+      return;
+    }
+    if (data.length == 1) {
+      Arrays.fill(run, 0, length, data[0]);
+      return;
+    }
+    int columns = filled.columns();
+    int row = from / columns;
+    int column = from % columns;
+    for (int done = 0; done < length; row++) {
+      int count = Math.min(columns - column, length - done);
+      int source = repeatedRow(array.shape(), filled, row);
+      if (array.shape().columns() == columns) {
+        System.arraycopy(data, source * columns + column, run, done, count);
+      } else {
+        Arrays.fill(run, done, done + count, data[source]);
+      }
+      done += count;
+      column = 0;
+    }
+  }
+
+  private static int repeatedRow(Shape shape, Shape filled, int row) {
+    if (shape.rows() == filled.rows()) {
+      return row;
+    }
+    int source = 0;
+    int step = 1;
+    int rest = row;
+    for (int axis = shape.rank() - 2; axis >= 0; axis--) {
+      source += shape.extent(axis) == 1 ? 0 : step * (rest % filled.extent(axis));
+      step *= shape.extent(axis);
+      rest /= filled.extent(axis);
+    }
+    return source;
+  }
+}

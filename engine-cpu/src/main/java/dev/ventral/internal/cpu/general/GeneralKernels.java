@@ -1,0 +1,71 @@
+package dev.ventral.internal.cpu.general;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.HostArray;
+import dev.ventral.engine.Op;
+import dev.ventral.engine.Shape;
+import dev.ventral.engine.op.Binary;
+import dev.ventral.engine.op.Concat;
+import dev.ventral.engine.op.Flatten;
+import dev.ventral.engine.op.MatMul;
+import dev.ventral.engine.op.Normalize;
+import dev.ventral.engine.op.Reduce;
+import dev.ventral.engine.op.Scalar;
+import dev.ventral.engine.op.Unary;
+import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.Product;
+import dev.ventral.internal.cpu.core.Rows;
+import dev.ventral.internal.host.KernelTable;
+import java.util.List;
+
+/** Registers the general operations. */
+public final class GeneralKernels {
+  /** An operation on dense inputs with one output, which starts as zeros. */
+  private interface Filler<O> {
+    void fill(O op, List<Array> inputs, Array output);
+  }
+
+  private GeneralKernels() {}
+
+  public static void register(KernelTable table, Machine machine) {
+    ElementFunctions elements = new ElementFunctions(machine);
+    Reductions reductions = new Reductions(machine);
+    put(table, Unary.class, (op, in, out) -> elements.unary(op, in.get(0), out));
+    put(table, Binary.class, (op, in, out) -> elements.binary(op, in.get(0), in.get(1), out));
+    put(table, Scalar.class, (op, in, out) -> elements.scalar(op, in.get(0), out));
+    put(table, Reduce.class, (op, in, out) -> reductions.reduce(op, in.get(0), out));
+    put(table, Normalize.class, (op, in, out) -> reductions.normalize(in.get(0), out));
+    put(table, Flatten.class, (op, in, out) -> flatten(in, out));
+    put(table, Concat.class, (op, in, out) -> concat(in, out));
+    put(
+        table,
+        MatMul.class,
+        (op, in, out) -> new Product(machine, op, in.get(0), in.get(1)).into(Rows.of(out)));
+  }
+
+  private static <O extends Op> void put(KernelTable table, Class<O> type, Filler<O> filler) {
+    table.put(
+        type,
+        op ->
+            (inputs, shapes) -> {
+              Array output = Array.zeros(shapes.get(0));
+              if (output.data().length > 0) {
+                filler.fill(op, inputs.stream().map(HostArray::dense).toList(), output);
+              }
+              return List.of(output);
+            });
+  }
+
+  private static void flatten(List<Array> inputs, Array output) {
+    concat(inputs.stream().map(input -> input.reshape(1, input.data().length)).toList(), output);
+  }
+
+  private static void concat(List<Array> inputs, Array output) {
+    int column = 0;
+    for (Array input : inputs) {
+      Shape shape = input.shape();
+      Rows.of(input).copyTo(Rows.of(output).from(0, column), shape.rows(), shape.columns());
+      column += shape.columns();
+    }
+  }
+}

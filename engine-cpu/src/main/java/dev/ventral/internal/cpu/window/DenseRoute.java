@@ -1,0 +1,67 @@
+package dev.ventral.internal.cpu.window;
+
+import dev.ventral.engine.HostArray;
+import dev.ventral.engine.op.Correlate;
+import dev.ventral.internal.cpu.core.Arithmetic;
+import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.Panels;
+import dev.ventral.internal.cpu.core.Rows;
+import dev.ventral.internal.cpu.core.Sizes;
+import java.util.function.Consumer;
+
+/** Copies out a block of windows, and multiplies it by the packed filters. */
+final class DenseRoute {
+  /** Enough windows to pay for fetching filters that do not stay in cache. */
+  private static final int LARGE_BLOCK = 192;
+
+  /** Few enough windows that their scores stay in cache beside small filters. */
+  private static final int SMALL_BLOCK = 32;
+
+  private static final int CACHED_FILTER_VALUES = 1 << 16;
+  private static final int SMALL_BLOCKS_PER_TASK = 32;
+  private static final int MOST_BLOCK_VALUES = 1 << 22;
+
+  private final Machine machine;
+  private final Panels panels;
+  private final WindowReader reader;
+
+  DenseRoute(Machine machine, Correlate op, Panels panels, HostArray input) {
+    this.machine = machine;
+    this.panels = panels;
+    reader = new WindowReader(machine.arithmetic(), input, op.window(), op.conditioning());
+  }
+
+  void run(Consumer<Scores> consumer) {
+    int count = reader.grid().count();
+    int length = reader.grid().length();
+    boolean small = (long) length * panels.columns() <= CACHED_FILTER_VALUES;
+    int limit = Math.min(small ? SMALL_BLOCK : LARGE_BLOCK, 1 + MOST_BLOCK_VALUES / length);
+    int block = Sizes.roundUp(Sizes.even(count, limit), Arithmetic.TILE_ROWS);
+    machine
+        .workers()
+        .forRanges(
+            count,
+            small ? block * SMALL_BLOCKS_PER_TASK : block,
+            (from, to) -> correlate(from, to, block, consumer));
+  }
+
+  private void correlate(int from, int to, int block, Consumer<Scores> consumer) {
+    // An odd number of cache lines keeps the rows from falling in the same cache sets.
+    int stride = Sizes.roundUp(reader.grid().length(), 16) | 16;
+    Rows windows = Rows.scratch(machine.buffers(), block, stride);
+    Rows products = Rows.scratch(machine.buffers(), block, panels.columns());
+    int next = from;
+    while (next < to) {
+      Scores scores = new Scores(products, block);
+      for (; next < to && scores.count() < block; next++) {
+        double energy = reader.readUndivided(next, windows.data(), windows.start(scores.count()));
+        if (energy != 0) {
+          scores.add(next, scores.count(), energy);
+        }
+      }
+      panels.multiply(windows, scores.count(), products);
+      consumer.accept(scores);
+    }
+    machine.buffers().give(windows.data(), products.data());
+  }
+}
