@@ -80,6 +80,16 @@
       <version>3.35</version>
     </dependency>
     <dependency>
+      <groupId>us.hebi.matlab.mat</groupId>
+      <artifactId>mfl-core</artifactId>
+      <version>0.5.15</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jhdf</groupId>
+      <artifactId>jhdf</artifactId>
+      <version>0.13.0</version>
+    </dependency>
+    <dependency>
       <groupId>de.bwaldvogel</groupId>
       <artifactId>liblinear</artifactId>
       <version>2.44</version>

@@ -1,0 +1,81 @@
+package dev.ventral.internal.classify;
+
+import dev.ventral.engine.Array;
+import dev.ventral.internal.io.Memory;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import libsvm.svm;
+import libsvm.svm_model;
+import libsvm.svm_node;
+import libsvm.svm_parameter;
+import libsvm.svm_problem;
+
+/**
+ * Two-class SVMs with hinge loss and a bias on one precomputed kernel, solved by LIBSVM (Chang and
+ * Lin 2011) with its default tolerance. Thread-safe.
+ */
+final class Libsvm {
+  /** A reference, and half of a node that two mirrored entries share. */
+  private static final int BYTES_PER_ENTRY = 16;
+
+  static {
+    svm.svm_set_print_string_function(message -> {});
+  }
+
+  private final svm_node[][] nodes;
+
+  /** Takes the rows and columns of a symmetric kernel matrix that belong to some of its vectors. */
+  Libsvm(Array gram, int[] members) {
+    nodes = new svm_node[members.length][members.length + 1];
+    for (int i = 0; i < members.length; i++) {
+      // LIBSVM reads a precomputed row by position, after a first node that holds the row's number.
+      nodes[i][0] = node(i + 1);
+      for (int j = 0; j <= i; j++) {
+        nodes[i][j + 1] = node(gram.get(members[i], members[j]));
+        nodes[j][i + 1] = nodes[i][j + 1];
+      }
+    }
+  }
+
+  /** Refuses, before any work, a problem whose kernel matrices cannot fit in the heap. */
+  static void checkRoom(int images, int matrices, int largestProblem) {
+    long needed =
+        (long) Float.BYTES * matrices * images * images
+            + (long) BYTES_PER_ENTRY * largestProblem * largestProblem;
+    Memory.require(needed, "a kernel SVM on %d images".formatted(images));
+  }
+
+  /** Returns each member's signed dual coefficient, and lastly the bias. */
+  double[] solve(IntPredicate positive, double c) {
+    svm_problem problem = new svm_problem();
+    problem.l = nodes.length;
+    problem.x = nodes;
+    problem.y =
+        IntStream.range(0, nodes.length).mapToDouble(i -> positive.test(i) ? 1 : -1).toArray();
+    double[] solution = new double[nodes.length + 1];
+    if (Arrays.stream(problem.y).distinct().count() < 2) {
+      solution[nodes.length] = Arrays.stream(problem.y).findAny().orElse(0);
+      return solution;
+    }
+    svm_parameter parameters = new svm_parameter();
+    parameters.svm_type = svm_parameter.C_SVC;
+    parameters.kernel_type = svm_parameter.PRECOMPUTED;
+    parameters.C = c;
+    parameters.eps = 1e-3;
+    parameters.cache_size = 100;
+    parameters.shrinking = 1;
+    svm_model model = svm.svm_train(problem, parameters);
+    for (int support = 0; support < model.l; support++) {
+      solution[model.sv_indices[support] - 1] = model.sv_coef[0][support];
+    }
+    solution[nodes.length] = -model.rho[0];
+    return solution;
+  }
+
+  private static svm_node node(double value) {
+    svm_node node = new svm_node();
+    node.value = value;
+    return node;
+  }
+}

@@ -1,0 +1,28 @@
+package dev.ventral.internal.classify;
+
+import dev.ventral.layer.Layer;
+import dev.ventral.layer.LayerType;
+import dev.ventral.layer.Setting;
+import dev.ventral.layer.Settings;
+import java.util.List;
+
+/**
+ * The layer type {@code rbf}: a one-versus-one SVM on exp(−‖x − y‖² / length) of the standardised
+ * features.
+ */
+public final class RbfType implements LayerType {
+  @Override
+  public String name() {
+    return "rbf";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(KernelLayer.C);
+  }
+
+  @Override
+  public Layer create(Settings settings) {
+    return new KernelLayer(KernelMachine.RBF, settings.get(KernelLayer.C));
+  }
+}

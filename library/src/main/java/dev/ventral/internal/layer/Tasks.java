@@ -1,0 +1,47 @@
+package dev.ventral.internal.layer;
+
+import dev.ventral.job.Job;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Runs independent pieces of host work on a job's threads. */
+public final class Tasks {
+  private Tasks() {}
+
+  /** Returns the results of tasks 0 up to {@code count} in order, or throws the first failure. */
+  public static <T> List<T> map(Job job, int count, IntFunction<T> task) {
+    ExecutorService threads =
+        Executors.newFixedThreadPool(Math.max(1, Math.min(job.threads(), count)));
+    try {
+      List<Future<T>> pending =
+          IntStream.range(0, count)
+              .mapToObj(index -> threads.submit(() -> task.apply(index)))
+              .toList();
+      List<T> results = new ArrayList<>();
+      for (Future<T> result : pending) {
+        job.checkCancelled();
+        results.add(result.get());
+      }
+      return results;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("the job was cancelled");
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException failure
+          ? failure
+          : new IllegalStateException(e);
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+}
