@@ -136,6 +136,13 @@ final class HmaxCases {
               .item(bands)
               .item(bands[2], inputs.uniform(1, 1, 4), inputs.uniform(0, 3, 4)));
     }
+    for (Window window : List.of(new Window(5, 1, 4, 0), new Window(16, 1, 7, 8))) {
+      Array prototypes = inputs.uniform(40, window.side() * window.side());
+      cases.add(
+          nearest("long maps, " + window, new Nearest(prototypes, window, Nearest.Metric.EUCLIDEAN))
+              .items(
+                  inputs.uniform(9, 67, 1), inputs.uniform(53, 9, 1), inputs.uniform(10, 25, 1)));
+    }
     for (Nearest.Metric metric : Nearest.Metric.values()) {
       for (Window window : List.of(Window.of(3, 1), new Window(3, 2, 2, 0), Window.of(8, 1))) {
         Array prototypes = inputs.unitRows(19, 3 * window.side() * window.side());
