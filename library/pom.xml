@@ -70,6 +70,11 @@
       <version>1.28.0</version>
     </dependency>
     <dependency>
+      <groupId>us.hebi.matlab.mat</groupId>
+      <artifactId>mfl-core</artifactId>
+      <version>0.5.15</version>
+    </dependency>
+    <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>openblas</artifactId>
       <version>${openblas.version}</version>

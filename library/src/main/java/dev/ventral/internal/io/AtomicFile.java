@@ -1,34 +1,178 @@
 package dev.ventral.internal.io;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.List;
 
-/** Writes a file beside its target and renames it into place. */
-public final class AtomicFile {
-  private AtomicFile() {}
+/**
+ * A file that is written beside its target, flushed to the disk and renamed into place. Until
+ * {@link #commit}, the target is as it was, whatever happens to the process or the disk.
+ */
+public final class AtomicFile implements Closeable {
+  private final Path target;
+  private final Path partial;
+  private final FileChannel channel;
+  private final OutputStream stream = new BufferedOutputStream(new ChannelStream(), 1 << 16);
 
-  /** Replaces {@code target} with what {@code content} writes, or leaves it as it was. */
-  public static void write(Path target, IoConsumer<OutputStream> content) throws IOException {
-    checkWritable(target);
-    Path partial = target.resolveSibling(".ventral-" + java.util.UUID.randomUUID() + ".part");
+  private AtomicFile(Path target) throws IOException {
+    this.target = target;
+    partial = Partials.beside(target);
+    channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+  }
+
+  /** Starts a replacement for {@code target}, or for the file that it links to. */
+  public static AtomicFile create(Path target) throws IOException {
+    boolean exists = Files.exists(target);
+    if (exists && !Files.isRegularFile(target)) {
+      throw new IllegalArgumentException(
+          "%s is %s; name a file to write"
+              .formatted(
+                  FileNames.text(target),
+                  Files.isDirectory(target) ? "a folder" : "a device or a pipe"));
+    }
     try {
-      try (OutputStream out = new java.io.BufferedOutputStream(Files.newOutputStream(partial))) {
-        content.accept(out);
-      }
-      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(partial);
+      createFolder(FileNames.folder(target));
+      return new AtomicFile(exists && Files.isSymbolicLink(target) ? target.toRealPath() : target);
+    } catch (IOException e) {
+      throw Failures.cannotWrite(target, e);
     }
   }
 
-  /** Refuses, before any work is done, a target that could not be written afterwards. */
-  public static void checkWritable(Path target) throws IOException {
-    if (Files.isDirectory(target)) {
-      throw new IllegalArgumentException(target + " is a folder; name a file to write");
+  /** Replaces {@code target} with what {@code content} writes, or leaves it as it was. */
+  public static void write(Path target, IoConsumer<OutputStream> content) throws IOException {
+    try (AtomicFile file = create(target)) {
+      content.accept(file.stream);
+      file.commit();
     }
-    Files.createDirectories(target.toAbsolutePath().getParent());
+  }
+
+  /**
+   * Refuses, before any work is done, a target that could not be written afterwards. Creates its
+   * folder, and removes what killed runs left there.
+   */
+  public static void checkWritable(Path target) throws IOException {
+    try (AtomicFile probe = create(target)) {
+      Partials.sweep(probe.target);
+    }
+  }
+
+  /** Returns the buffered stream of the content. Closing it only flushes it. */
+  public OutputStream stream() {
+    return stream;
+  }
+
+  /** Replaces the first bytes, for a header that is known only at the end. */
+  public void rewriteStart(byte[] header) throws IOException {
+    stream.flush();
+    long end = channel.position();
+    channel.position(0);
+    stream.write(header);
+    stream.flush();
+    channel.position(end);
+  }
+
+  /** Puts the file in its target's place. */
+  public void commit() throws IOException {
+    finish();
+    rename(partial, target);
+  }
+
+  /**
+   * Puts this file and the one that describes its rows in place, so that neither is ever seen
+   * beside the other's older version. No call renames two files at once, so an older pair that
+   * differs in both steps aside first, under the suffix {@code .previous}.
+   */
+  public void commitWith(AtomicFile index) throws IOException {
+    finish();
+    index.finish();
+    List<Path> older = List.of();
+    if (Files.exists(target)
+        && Files.exists(index.target)
+        && Files.mismatch(index.partial, index.target) >= 0) {
+      older = List.of(stepAside(target), stepAside(index.target));
+    }
+    rename(index.partial, index.target);
+    rename(partial, target);
+    for (Path file : older) {
+      Files.delete(file);
+    }
+  }
+
+  /** Discards the content, unless it was committed. */
+  @Override
+  public void close() throws IOException {
+    channel.close();
+    Files.deleteIfExists(partial);
+  }
+
+  /** Creates a folder with its parents. It may be a link to one, which JDK 17 would refuse. */
+  static void createFolder(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
+    }
+  }
+
+  private void finish() throws IOException {
+    stream.flush();
+    try {
+      channel.force(true);
+      channel.close();
+      PosixFileAttributeView older =
+          Files.getFileAttributeView(target, PosixFileAttributeView.class);
+      if (older != null && Files.exists(target)) {
+        var permissions = older.readAttributes().permissions();
+        if (!permissions.equals(Files.getPosixFilePermissions(partial))) {
+          Files.setPosixFilePermissions(partial, permissions);
+        }
+      }
+    } catch (IOException e) {
+      throw Failures.cannotWrite(target, e);
+    }
+  }
+
+  private static Path stepAside(Path file) throws IOException {
+    Path aside = file;
+    while (Files.exists(aside, LinkOption.NOFOLLOW_LINKS)) {
+      aside = aside.resolveSibling(FileNames.path(FileNames.name(aside) + ".previous"));
+    }
+    rename(file, aside);
+    return aside;
+  }
+
+  private static void rename(Path from, Path to) throws IOException {
+    try {
+      Files.move(from, to, ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw Failures.cannotWrite(to, e);
+    }
+  }
+
+  private final class ChannelStream extends OutputStream {
+    @Override
+    public void write(int value) throws IOException {
+      write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      try {
+        for (ByteBuffer rest = ByteBuffer.wrap(bytes, offset, length); rest.hasRemaining(); ) {
+          channel.write(rest);
+        }
+      } catch (IOException e) {
+        throw Failures.cannotWrite(target, e);
+      }
+    }
   }
 }
