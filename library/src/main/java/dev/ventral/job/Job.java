@@ -167,7 +167,7 @@ public final class Job {
   public void skip(Skipped skipped) {
     if (fields.strict) {
       throw new IllegalArgumentException(
-          "cannot read %s: %s".formatted(skipped.path(), skipped.reason()));
+          "cannot use %s: %s".formatted(skipped.path(), skipped.reason()));
     }
     fields.listener.skipped(skipped);
   }

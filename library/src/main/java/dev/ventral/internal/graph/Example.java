@@ -1,0 +1,45 @@
+package dev.ventral.internal.graph;
+
+import dev.ventral.image.ImageSource;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** One image on its way into a graph: still encoded, or as outputs that were set aside. */
+interface Example {
+  String name();
+
+  /** Returns a hash of the image's bytes. Asked for only when there is a cache. */
+  String digest() throws IOException;
+
+  /** Returns the outputs of some of the layers that this example's feed supplies. */
+  Values load(List<Node> layers) throws IOException;
+
+  static Example of(ImageSource source) {
+    return new Example() {
+      @Override
+      public String name() {
+        return source.name();
+      }
+
+      @Override
+      public String digest() throws IOException {
+        return source.digest();
+      }
+
+      @Override
+      public Values load(List<Node> layers) throws IOException {
+        return source.read(
+            image ->
+                new Values(
+                    layers.stream()
+                        .collect(
+                            Collectors.toMap(
+                                Node::name,
+                                node ->
+                                    Map.of("values", InputType.pixels(node.settings(), image))))));
+      }
+    };
+  }
+}

@@ -1,0 +1,28 @@
+package dev.ventral.internal.graph;
+
+import dev.ventral.image.ImageSource;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Examples in order, and the layers whose outputs they supply. Good for one pass. */
+public final class Feed {
+  final Iterator<Example> examples;
+  final Set<String> supplied;
+  final long total;
+
+  Feed(Stream<Example> examples, Collection<String> supplied) {
+    java.util.Spliterator<Example> source = examples.spliterator();
+    this.total = source.getExactSizeIfKnown();
+    this.examples = java.util.Spliterators.iterator(source);
+    this.supplied = Set.copyOf(supplied);
+  }
+
+  /** Feeds images to the input layers of a graph. */
+  public static Feed of(Graph graph, Stream<? extends ImageSource> images) {
+    return new Feed(
+        images.sequential().map(Example::of),
+        graph.nodes().stream().filter(Node::isInput).map(Node::name).toList());
+  }
+}

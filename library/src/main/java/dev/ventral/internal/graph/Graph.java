@@ -1,0 +1,92 @@
+package dev.ventral.internal.graph;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Layers in an order that puts each after its inputs. Immutable. */
+public final class Graph {
+  private final Map<String, Node> nodes;
+
+  private Graph(Map<String, Node> nodes) {
+    this.nodes = nodes;
+    List<String> classifiers =
+        nodes.values().stream().filter(Node::isClassifier).map(Node::name).toList();
+    if (classifiers.size() > 1) {
+      throw new IllegalArgumentException("a recipe has one classifier, not " + classifiers);
+    }
+    if (classifier().filter(node -> node.inputs().size() > 1).isPresent()) {
+      throw new IllegalArgumentException(
+          "the classifier takes one input; join several with a concat layer");
+    }
+  }
+
+  /** Checks tables of settings, by layer name. */
+  public static Graph of(Map<?, ?> tables) {
+    return new Graph(GraphParser.parse(tables));
+  }
+
+  /** Returns tables that describe this graph in full, for the caller to keep or change. */
+  public Map<String, Map<String, Object>> tables() {
+    Map<String, Map<String, Object>> tables = new LinkedHashMap<>();
+    nodes.forEach((name, node) -> tables.put(name, node.table()));
+    return tables;
+  }
+
+  /** Returns every layer. */
+  public List<Node> nodes() {
+    return List.copyOf(nodes.values());
+  }
+
+  /** Returns the layer with a name, or says which there are. */
+  public Node node(String name) {
+    Node node = nodes.get(name);
+    if (node == null) {
+      throw new IllegalArgumentException(
+          "there is no layer '%s'; there are %s"
+              .formatted(name, String.join(", ", nodes.keySet())));
+    }
+    return node;
+  }
+
+  /** Returns the classifier, if there is one. */
+  public Optional<Node> classifier() {
+    return nodes.values().stream().filter(Node::isClassifier).findFirst();
+  }
+
+  /** Returns the name of the classifier's input or, without a classifier, of the last layer. */
+  public String featureLayer() {
+    return classifier()
+        .map(node -> node.inputs().get(0))
+        .orElseGet(() -> nodes().get(nodes.size() - 1).name());
+  }
+
+  /** Returns the targets and all that they depend on, in order. */
+  public List<Node> ancestry(Collection<String> targets) {
+    return ancestry(targets, Set.of());
+  }
+
+  /** Returns the targets and what they depend on, looking no further than the given layers. */
+  List<Node> ancestry(Collection<String> targets, Set<String> given) {
+    Set<String> needed = new HashSet<>();
+    Deque<String> open = new ArrayDeque<>(targets);
+    while (!open.isEmpty()) {
+      String name = open.pop();
+      if (needed.add(name) && !given.contains(name)) {
+        open.addAll(node(name).inputs());
+      }
+    }
+    return nodes.values().stream().filter(node -> needed.contains(node.name())).toList();
+  }
+
+  /** Returns the names of the input layers that the targets depend on. */
+  List<String> roots(Collection<String> targets) {
+    return ancestry(targets).stream().filter(Node::isInput).map(Node::name).toList();
+  }
+}
