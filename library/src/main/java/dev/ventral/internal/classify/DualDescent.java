@@ -1,0 +1,101 @@
+package dev.ventral.internal.classify;
+
+import dev.ventral.internal.sparse.Draw;
+import dev.ventral.job.Job;
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+
+/**
+ * Coordinate descent on the dual of a squared-hinge SVM (Hsieh et al. 2008), one class against the
+ * rest, given the Gram matrix K.
+ *
+ * <p>The weights are w = Σ βᵢxᵢ, with yᵢβᵢ ≥ 0. The dual's gradient along row i is fᵢ − yᵢ + βᵢ /
+ * 2C, where f = Kβ are the margins, so one step costs one row of K.
+ */
+public final class DualDescent {
+  private static final double TOLERANCE = 1e-3;
+  private static final int MAX_PASSES = 2000;
+
+  private final float[][] gram;
+  private final int[] labels;
+  private final double ridge;
+
+  DualDescent(float[][] gram, int[] labels, double cost) {
+    this.gram = gram;
+    this.labels = labels;
+    this.ridge = 1 / (2 * cost);
+  }
+
+  /** Returns β for each class and row. */
+  public static float[][] solve(float[][] gram, int[] labels, int classes, double cost, Job job) {
+    DualDescent descent = new DualDescent(gram, labels, cost);
+    float[][] duals = new float[classes][labels.length];
+    ForkJoinPool pool = new ForkJoinPool(job.threads());
+    try {
+      List<ForkJoinTask<Double>> tasks =
+          IntStream.range(0, classes)
+              .mapToObj(
+                  label ->
+                      pool.submit(
+                          () ->
+                              descent.improve(
+                                  label,
+                                  duals[label],
+                                  new float[labels.length],
+                                  MAX_PASSES,
+                                  job.random("classifier", label))))
+              .toList();
+      for (int done = 0; done < classes; done++) {
+        job.report("training the classifier", done, classes);
+        tasks.get(done).join();
+      }
+      job.report("training the classifier", classes, classes);
+      return duals;
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+
+  /**
+   * Improves one class's β in place, keeping the margins in step.
+   *
+   * @return the largest violation of optimality met in the first pass
+   */
+  double improve(int label, float[] beta, float[] margins, int passes, RandomGenerator random) {
+    int[] order = IntStream.range(0, beta.length).toArray();
+    Draw.shuffle(order, random);
+    double first = pass(label, beta, margins, order);
+    double latest = first;
+    for (int pass = 1; pass < passes && latest > TOLERANCE; pass++) {
+      Draw.shuffle(order, random);
+      latest = pass(label, beta, margins, order);
+    }
+    return first;
+  }
+
+  private double pass(int label, float[] beta, float[] margins, int[] order) {
+    double worst = 0;
+    for (int i : order) {
+      int y = labels[i] == label ? 1 : -1;
+      double gradient = y * (margins[i] + ridge * beta[i]) - 1;
+      double violation = beta[i] == 0 ? -gradient : Math.abs(gradient);
+      worst = Math.max(worst, violation);
+      if (violation > TOLERANCE / 4) {
+        float[] row = gram[i];
+        float updated = (float) (y * Math.max(0, y * beta[i] - gradient / (row[i] + ridge)));
+        addMultiple(margins, updated - beta[i], row);
+        beta[i] = updated;
+      }
+    }
+    return worst;
+  }
+
+  private static void addMultiple(float[] sum, float factor, float[] row) {
+    for (int j = 0; j < sum.length; j++) {
+      sum[j] += factor * row[j];
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.ventral.internal.classify;
+
+import dev.ventral.layer.Layer;
+import dev.ventral.layer.LayerType;
+import dev.ventral.layer.Setting;
+import dev.ventral.layer.Settings;
+import java.util.List;
+
+/** The layer type {@code linear}: a linear support vector machine. */
+public final class LinearType implements LayerType {
+  private static final Setting<String> SOLVER =
+      Setting.choice(
+          "solver",
+          List.of("squared-hinge", "libsvm"),
+          "squared-hinge is one-versus-rest on features as they are; libsvm is one-versus-one on standardised features");
+
+  /** The cost of a margin error. */
+  public static final Setting<Double> C =
+      Setting.number("c", 10, 1e-6, 1e6, "cost of a margin error");
+
+  private static final Setting<Double> BIAS =
+      Setting.number(
+          "bias", 0, 0, 1e3, "a constant feature that gives squared-hinge an offset; 0 for none");
+
+  @Override
+  public String name() {
+    return "linear";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(SOLVER, C, BIAS);
+  }
+
+  @Override
+  public Layer create(Settings settings) {
+    if (settings.get(SOLVER).equals("libsvm")) {
+      return LibsvmLinear.layer(settings.get(C));
+    }
+    return new LinearLayer(settings.get(C), settings.get(BIAS).floatValue());
+  }
+}

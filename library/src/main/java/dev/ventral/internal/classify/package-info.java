@@ -1,0 +1,5 @@
+/** Classifiers: support vector machines on features and on kernels. */
+@NullMarked
+package dev.ventral.internal.classify;
+
+import org.jspecify.annotations.NullMarked;
