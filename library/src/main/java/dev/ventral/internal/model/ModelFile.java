@@ -1,0 +1,215 @@
+package dev.ventral.internal.model;
+
+import dev.ventral.engine.Array;
+import dev.ventral.internal.graph.Digest;
+import dev.ventral.internal.graph.Graph;
+import dev.ventral.internal.graph.Node;
+import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.Npy;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.DigestOutputStream;
+import java.time.LocalDateTime;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The {@code .ventral} format: a zip of {@code manifest.json} and {@code LAYER/name.npy}.
+ *
+ * <p>The manifest holds the SHA-256 of each array's entry, and a checksum of its own values, so
+ * that re-zipping or re-indenting is harmless and any other change is noticed.
+ */
+public final class ModelFile {
+  private static final int FORMAT = 1;
+  private static final String MANIFEST = "manifest.json";
+  private static final int MAX_MANIFEST_BYTES = 16 << 20;
+
+  /** Fixed, so that the same model gives the same file. */
+  private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
+
+  /** Everything in a model. */
+  public record Contents(
+      Graph graph,
+      Map<String, Map<String, Array>> learned,
+      List<String> labels,
+      long seed,
+      Map<String, String> provenance) {
+    /** Puts the provenance in order. */
+    public Contents {
+      provenance = Collections.unmodifiableMap(new TreeMap<>(provenance));
+    }
+  }
+
+  /** The manifest, once its format and checksum have been accepted. */
+  record Manifest(
+      Map<String, Map<String, Object>> layers,
+      Map<String, Integer> versions,
+      Map<String, Map<String, String>> arrays,
+      List<String> labels,
+      long seed,
+      Map<String, String> provenance) {}
+
+  private ModelFile() {}
+
+  /** Writes a model, leaving the stream open. */
+  public static void write(Contents model, OutputStream out) throws IOException {
+    ZipOutputStream zip = new ZipOutputStream(out);
+    zip.setLevel(Deflater.NO_COMPRESSION);
+    Map<String, Map<String, String>> hashes = new TreeMap<>();
+    for (var layer : new TreeMap<>(model.learned()).entrySet()) {
+      Map<String, String> layerHashes =
+          hashes.computeIfAbsent(layer.getKey(), name -> new TreeMap<>());
+      for (var array : new TreeMap<>(layer.getValue()).entrySet()) {
+        startEntry(zip, entryName(layer.getKey(), array.getKey()));
+        DigestOutputStream hashing = new DigestOutputStream(zip, Digest.sha256());
+        Npy.write(array.getValue(), hashing);
+        layerHashes.put(
+            array.getKey(), HexFormat.of().formatHex(hashing.getMessageDigest().digest()));
+      }
+    }
+    Map<String, Integer> versions = new TreeMap<>();
+    model.graph().nodes().forEach(node -> versions.put(node.type().name(), node.type().version()));
+    Map<Object, Object> manifest = new LinkedHashMap<>(Map.of("format", FORMAT));
+    Map<?, ?> fields =
+        JsonMapper.shared()
+            .convertValue(
+                new Manifest(
+                    model.graph().tables(),
+                    versions,
+                    hashes,
+                    model.labels(),
+                    model.seed(),
+                    model.provenance()),
+                Map.class);
+    manifest.putAll(fields);
+    manifest.put("checksum", Digest.of(manifest));
+    startEntry(zip, MANIFEST);
+    zip.write(JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsBytes(manifest));
+    zip.finish();
+  }
+
+  /** Reads a model, or refuses it by name. */
+  public static Contents read(Path file) throws IOException {
+    if (Files.isDirectory(file)) {
+      throw new IllegalArgumentException(file + " is a folder, not a model");
+    }
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      return read(zip);
+    } catch (ZipException | EOFException | JacksonException e) {
+      throw new IllegalArgumentException(
+          "%s is not a whole Ventral model: it is cut short, damaged or another kind of file; copy it again, or train it again"
+              .formatted(file),
+          e);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "cannot open the model %s: %s".formatted(file, e.getMessage()), e);
+    }
+  }
+
+  private static Contents read(ZipFile zip) throws IOException {
+    Map<?, ?> fields;
+    try (InputStream in = open(zip, MANIFEST)) {
+      fields = JsonMapper.shared().readValue(in.readNBytes(MAX_MANIFEST_BYTES), Map.class);
+    }
+    if (fields == null
+        || !(fields.get("format") instanceof Integer format)
+        || !(fields.get("layers") instanceof Map<?, ?> layers)) {
+      throw refusal(fields == null ? null : fields.get("format"));
+    }
+    if (format != FORMAT) {
+      throw refusal(format);
+    }
+    Graph graph = Graph.of(layers);
+    Object checksum = fields.remove("checksum");
+    if (!Digest.of(fields).equals(checksum)) {
+      throw altered(MANIFEST);
+    }
+    Manifest manifest = JsonMapper.shared().convertValue(fields, Manifest.class);
+    for (Node node : graph.nodes()) {
+      if (manifest.versions().getOrDefault(node.type().name(), 0) > node.type().version()) {
+        throw new IllegalArgumentException(
+            "its layer type %s is newer than the one installed; upgrade it"
+                .formatted(node.type().name()));
+      }
+    }
+    return new Contents(
+        graph,
+        readArrays(zip, manifest),
+        List.copyOf(manifest.labels()),
+        manifest.seed(),
+        manifest.provenance());
+  }
+
+  private static Map<String, Map<String, Array>> readArrays(ZipFile zip, Manifest manifest)
+      throws IOException {
+    Memory.require(zip.stream().mapToLong(ZipEntry::getSize).sum(), "it");
+    Map<String, Map<String, Array>> learned = new HashMap<>();
+    for (var layer : manifest.arrays().entrySet()) {
+      Map<String, Array> arrays = learned.computeIfAbsent(layer.getKey(), name -> new HashMap<>());
+      for (var hash : layer.getValue().entrySet()) {
+        String name = entryName(layer.getKey(), hash.getKey());
+        // Hashed before it is parsed, so that a damaged header never sizes an allocation.
+        try (DigestInputStream in = new DigestInputStream(open(zip, name), Digest.sha256())) {
+          in.transferTo(OutputStream.nullOutputStream());
+          if (!HexFormat.of().formatHex(in.getMessageDigest().digest()).equals(hash.getValue())) {
+            throw altered(name);
+          }
+        }
+        try (InputStream in = open(zip, name)) {
+          arrays.put(hash.getKey(), Npy.read(in));
+        }
+      }
+    }
+    return learned;
+  }
+
+  private static IllegalArgumentException refusal(@Nullable Object format) {
+    return format instanceof Integer newer && newer > FORMAT
+        ? new IllegalArgumentException(
+            "it has format %d, which is newer than this Ventral's %d; upgrade Ventral"
+                .formatted(newer, FORMAT))
+        : altered(MANIFEST);
+  }
+
+  private static IllegalArgumentException altered(String entry) {
+    return new IllegalArgumentException(
+        "its %s has been altered or damaged; copy it again, or train it again".formatted(entry));
+  }
+
+  private static InputStream open(ZipFile zip, String name) throws IOException {
+    ZipEntry entry = zip.getEntry(name);
+    if (entry == null) {
+      throw new IllegalArgumentException(
+          "it has no " + name + ", so it is damaged or another kind of file");
+    }
+    return zip.getInputStream(entry);
+  }
+
+  private static void startEntry(ZipOutputStream zip, String name) throws IOException {
+    ZipEntry entry = new ZipEntry(name);
+    entry.setTimeLocal(ENTRY_TIME);
+    zip.putNextEntry(entry);
+  }
+
+  private static String entryName(String layer, String array) {
+    return layer + "/" + array + ".npy";
+  }
+}

@@ -1,0 +1,76 @@
+package dev.ventral.model;
+
+import dev.ventral.engine.Array;
+import dev.ventral.internal.graph.Runner;
+import dev.ventral.internal.io.AtomicFile;
+import dev.ventral.internal.model.ModelFile;
+import dev.ventral.job.Job;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A recipe with what its layers have learned. It is immutable host data, which any engine opens.
+ */
+public final class Model {
+  private final ModelFile.Contents contents;
+
+  Model(ModelFile.Contents contents) {
+    this.contents = contents;
+  }
+
+  /**
+   * Reads a {@code .ventral} file.
+   *
+   * @throws IllegalArgumentException if it is cut short, altered, too new, or needs a layer type
+   *     that is not on the class path
+   */
+  public static Model load(Path file) throws IOException {
+    return new Model(ModelFile.read(file));
+  }
+
+  /** Writes a {@code .ventral} file. An older one stays whole until the new one is. */
+  public void save(Path file) throws IOException {
+    AtomicFile.write(file, out -> ModelFile.write(contents, out));
+  }
+
+  /** Opens the model on the best engine. */
+  public Predictor open() {
+    return open(Job.defaults());
+  }
+
+  /** Opens the model on a job's engine and devices. */
+  public Predictor open(Job job) {
+    return new Predictor(this, new Runner(contents.graph(), contents.learned(), job));
+  }
+
+  /** Returns the layers and their settings. */
+  public Recipe recipe() {
+    return new Recipe(contents.graph());
+  }
+
+  /** Returns the classes, sorted; none if the model has features only. */
+  public List<String> labels() {
+    return contents.labels();
+  }
+
+  /** Returns the seed that it was learned with. */
+  public long seed() {
+    return contents.seed();
+  }
+
+  /** Says what made the model: the versions, platform, engine and number of images. */
+  public Map<String, String> provenance() {
+    return contents.provenance();
+  }
+
+  /** Returns what a layer has learned, by name and uncopied; nothing if it has not learned. */
+  public Map<String, Array> arrays(String layer) {
+    return Collections.unmodifiableMap(
+        new TreeMap<>(
+            contents.learned().getOrDefault(contents.graph().node(layer).name(), Map.of())));
+  }
+}
