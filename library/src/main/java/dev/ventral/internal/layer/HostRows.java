@@ -45,6 +45,41 @@ public final class HostRows {
     return rows.block(index, index + 1, 0, rows.length()).data();
   }
 
+  /** Returns a view of matrices as the parts of one set of rows. */
+  public static Rows sideBySide(List<Array> parts) {
+    List<Shape> shapes = parts.stream().map(Array::shape).toList();
+    if (shapes.stream().map(Shape::rows).distinct().count() != 1) {
+      throw new IllegalArgumentException(
+          "features must all have one row for each sample, unlike " + shapes);
+    }
+    return new Rows() {
+      @Override
+      public int count() {
+        return shapes.get(0).rows();
+      }
+
+      @Override
+      public List<Integer> partLengths() {
+        return shapes.stream().map(Shape::columns).toList();
+      }
+
+      @Override
+      public void read(int row, int column, int length, float[] into, int offset) {
+        int start = 0;
+        for (Array part : parts) {
+          int width = part.shape().columns();
+          int from = Math.max(column, start);
+          int to = Math.min(column + length, start + width);
+          if (from < to) {
+            System.arraycopy(
+                part.data(), row * width + from - start, into, offset + from - column, to - from);
+          }
+          start += width;
+        }
+      }
+    };
+  }
+
   /** Returns a view of the rows with these numbers, in this order. */
   public static Rows select(Rows rows, int[] numbers) {
     return new Rows() {

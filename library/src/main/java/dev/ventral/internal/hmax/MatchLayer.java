@@ -1,0 +1,189 @@
+package dev.ventral.internal.hmax;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Op;
+import dev.ventral.engine.Plan;
+import dev.ventral.engine.Scope;
+import dev.ventral.engine.Shape;
+import dev.ventral.engine.Tensor;
+import dev.ventral.engine.op.Conditioning;
+import dev.ventral.engine.op.Flatten;
+import dev.ventral.engine.op.GatherAt;
+import dev.ventral.engine.op.Nearest;
+import dev.ventral.engine.op.Window;
+import dev.ventral.internal.layer.Learned;
+import dev.ventral.internal.layer.Patches;
+import dev.ventral.internal.layer.PrototypeSource;
+import dev.ventral.layer.Layer;
+import dev.ventral.layer.Learning;
+import dev.ventral.layer.Parts;
+import dev.ventral.layer.Settings;
+import dev.ventral.layer.Training;
+import dev.ventral.layer.Transform;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Learns sets of prototypes, and finds each one's best match.
+ *
+ * <p>A set is an array {@code [count, side, side, channels]}. There is one for each window or, if
+ * each part has its own, one for each window of the first part, then of the second, and so on.
+ */
+final class MatchLayer implements Layer {
+  private static final String SET = "prototypes";
+
+  private final Settings settings;
+  private final PrototypeSource origin;
+  private final OptionalInt source;
+  private final List<Integer> sides;
+  private final CellGrids grids;
+
+  MatchLayer(Settings settings) {
+    this.settings = settings;
+    this.origin = new PrototypeSource(settings.get(MatchType.PROTOTYPES));
+    this.source = settings.get(MatchType.SOURCE);
+    this.sides = settings.get(MatchType.WINDOWS);
+    this.grids = new CellGrids(settings.get(MatchType.STRIDES), settings.get(MatchType.OFFSETS));
+  }
+
+  @Override
+  public Learning learning() {
+    return origin.learning();
+  }
+
+  @Override
+  public Map<String, Array> learn(Training training) {
+    Map<String, Array> learned = new LinkedHashMap<>();
+    origin
+        .file()
+        .filter(file -> source.isPresent())
+        .map(file -> PatchSets.read(file, settings.get(MatchType.CHANNELS)))
+        .orElseGet(() -> cut(origin.images(training)))
+        .forEach(set -> learned.put(SET + learned.size(), set));
+    return learned;
+  }
+
+  @Override
+  public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
+    List<Array> sets = Learned.numbered(learned, SET);
+    boolean atRegions = !settings.get(MatchType.POSITIONS).equals("grid");
+    Nearest.Metric metric =
+        settings.get(MatchType.DISTANCE).equals("euclidean")
+            ? Nearest.Metric.EUCLIDEAN
+            : Nearest.Metric.INNER_PRODUCT;
+    List<Plan> plans = new ArrayList<>();
+    for (Array set : sets) {
+      int count = set.shape().extent(0);
+      Window window = atRegions ? Window.POINT : padded(set.shape().extent(1));
+      plans.add(
+          planner.apply(
+              new Nearest(set.reshape(count, set.data().length / count), window, metric)));
+    }
+    return (scope, inputs) -> {
+      List<Tensor> maps = inputs.get(0).tensors();
+      List<Tensor> cells = atRegions ? regionCells(scope, inputs) : List.of();
+      Tensor[] distances = new Tensor[sets.size()];
+      for (int index = 0; index < distances.length; index++) {
+        Shape set = sets.get(index).shape();
+        GatherAt gather = new GatherAt(padded(set.extent(1)), Conditioning.NONE);
+        List<Tensor> searched = new ArrayList<>();
+        for (int part : source.isPresent() ? all(maps.size()) : List.of(index / sides.size())) {
+          checkChannels(set, maps.get(part));
+          searched.add(
+              atRegions ? scope.apply(gather, maps.get(part), cells.get(part)) : maps.get(part));
+        }
+        distances[index] = scope.apply(plans.get(index), searched.toArray(Tensor[]::new));
+      }
+      return Parts.of(scope.apply(new Flatten(), distances));
+    };
+  }
+
+  /** Returns the window that has a position at every cell, so that any prototype fits any map. */
+  private static Window padded(int side) {
+    return new Window(side, 1, (side - 1) / 2, side / 2);
+  }
+
+  private List<Array> cut(Training images) {
+    int parts = Patches.partCount(images);
+    if (source.orElse(0) >= parts) {
+      throw new IllegalArgumentException(
+          "source %d is not among the input's %d part(s); choose 0 to %d, or none"
+              .formatted(source.orElse(0), parts, parts - 1));
+    }
+    List<Patches.Request> requests = new ArrayList<>();
+    for (int part : source.isPresent() ? List.of(source.getAsInt()) : all(parts)) {
+      sides.forEach(
+          side ->
+              requests.add(
+                  new Patches.Request(
+                      List.of(part), Window.of(side, 1), settings.get(MatchType.COUNT))));
+    }
+    List<Array> sets = new ArrayList<>();
+    for (List<Patches.Patch> inside : Patches.cut(images, requests)) {
+      Patches.Request request = requests.get(sets.size());
+      int side = request.window().side();
+      // Where every image is narrower than the prototypes, they overhang as the windows do.
+      List<Patches.Patch> patches =
+          inside.isEmpty()
+              ? Patches.cut(
+                      images,
+                      List.of(new Patches.Request(request.parts(), padded(side), request.count())))
+                  .get(0)
+              : inside;
+      if (patches.isEmpty()) {
+        throw Patches.none(grids.pixelsFor(request.parts().get(0), side));
+      }
+      Array rows = Patches.rows(patches);
+      sets.add(rows.reshape(patches.size(), side, side, rows.shape().columns() / (side * side)));
+    }
+    return sets;
+  }
+
+  /** Returns for each part the cells {@code [n, 2]} that hold a region's centre. */
+  private List<Tensor> regionCells(Scope scope, List<Parts> inputs) {
+    if (inputs.size() != 2) {
+      throw new IllegalArgumentException(
+          "hessian-affine positions need two inputs, not %d; give the descriptor and then the image"
+              .formatted(inputs.size()));
+    }
+    Tensor images = inputs.get(1).only();
+    List<List<Region>> regions =
+        IntStream.range(0, images.items())
+            .mapToObj(item -> HessianAffine.detect(Plane.of(images.read(item))))
+            .toList();
+    List<Tensor> cells = new ArrayList<>();
+    for (Tensor map : inputs.get(0).tensors()) {
+      int part = cells.size();
+      cells.add(
+          scope.upload(
+              IntStream.range(0, images.items())
+                  .mapToObj(
+                      item ->
+                          grids.cellsOf(
+                              regions.get(item),
+                              images.shapes().get(item),
+                              part,
+                              map.shapes().get(item)))
+                  .toList()));
+    }
+    return cells;
+  }
+
+  private static void checkChannels(Shape set, Tensor map) {
+    int channels = map.shapes().get(0).columns();
+    if (set.columns() != channels) {
+      throw new IllegalArgumentException(
+          "the prototypes have %d channels but the input has %d; make the setting channels and the count of orientations agree with the patch set"
+              .formatted(set.columns(), channels));
+    }
+  }
+
+  private static List<Integer> all(int parts) {
+    return IntStream.range(0, parts).boxed().toList();
+  }
+}
