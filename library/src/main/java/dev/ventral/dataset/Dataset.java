@@ -1,14 +1,19 @@
 package dev.ventral.dataset;
 
 import dev.ventral.image.ImageSource;
+import dev.ventral.internal.dataset.Listing;
+import dev.ventral.internal.dataset.Verifier;
+import dev.ventral.internal.io.FileNames;
+import dev.ventral.job.Job;
 import dev.ventral.job.Skipped;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable, ordered collection of images, each with a label or none. */
@@ -23,32 +28,63 @@ public final class Dataset {
 
   private final List<Entry> entries;
   private final List<Skipped> skipped;
+  private final List<Path> lists;
 
-  Dataset(List<Entry> entries, List<Skipped> skipped) {
+  private Dataset(List<Entry> entries, List<Skipped> skipped, List<Path> lists) {
     this.entries = List.copyOf(entries);
     this.skipped = List.copyOf(skipped);
+    this.lists = List.copyOf(lists);
   }
 
   /** Returns a data set of these entries, in this order. */
   public static Dataset of(List<Entry> entries) {
-    return new Dataset(entries, List.of());
+    return new Dataset(entries, List.of(), List.of());
   }
 
-  /** Lists images, folders and CSV lists. */
+  /**
+   * Lists images, folders and CSV lists, one input after another. Only the first bytes of each file
+   * are read.
+   *
+   * <p>A folder's first level of subfolders are its classes, and its images come in order of path.
+   * Hidden files and files that are not images are passed over. A list gives a path, relative to
+   * the list, and a label in each row. Loose images have no label.
+   *
+   * @throws IOException if an input is missing or cannot be read
+   * @throws IllegalArgumentException if a list is ambiguous, or nothing like an image is found
+   */
   public static Dataset read(Path... inputs) throws IOException {
-    List<Entry> entries = new ArrayList<>();
+    Listing listing = new Listing();
     for (Path input : inputs) {
-      try (Stream<Path> files = Files.walk(input, java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
-        for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-          Path inside = input.relativize(file);
-          entries.add(
-              new Entry(
-                  ImageSource.of(file),
-                  inside.getNameCount() > 1 ? inside.getName(0).toString() : null));
-        }
-      }
+      listing.addInput(input);
     }
-    return of(entries);
+    if (listing.entries().isEmpty() && listing.skipped().isEmpty()) {
+      throw new IllegalArgumentException(
+          "no images in %s; give images, a folder of them or a CSV list"
+              .formatted(
+                  Arrays.stream(inputs).map(FileNames::text).collect(Collectors.joining(", "))));
+    }
+    return new Dataset(listing.entries(), listing.skipped(), listing.lists());
+  }
+
+  /** Decodes every image, and returns this data set with those that fail among the skipped. */
+  public Dataset verified(Job job) {
+    List<Optional<String>> problems = Verifier.problems(images(), job);
+    List<Entry> readable = new ArrayList<>();
+    List<Skipped> unreadable = new ArrayList<>(skipped);
+    for (int i = 0; i < entries.size(); i++) {
+      Entry entry = entries.get(i);
+      problems
+          .get(i)
+          .ifPresentOrElse(
+              reason -> unreadable.add(new Skipped(entry.image().name(), reason)),
+              () -> readable.add(entry));
+    }
+    return new Dataset(readable, unreadable, lists);
+  }
+
+  /** Returns the CSV lists that this was read from. */
+  public List<Path> lists() {
+    return lists;
   }
 
   /** Returns the entries in order. */

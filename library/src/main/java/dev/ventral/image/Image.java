@@ -7,6 +7,11 @@ import dev.ventral.internal.image.Pixels;
 import dev.ventral.internal.image.Rasters;
 import dev.ventral.internal.io.Memory;
 import java.awt.image.BufferedImage;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A decoded picture, upright and opaque.
@@ -121,6 +126,20 @@ public final class Image {
   @Override
   public String toString() {
     return "Image[" + width() + " x " + height() + "]";
+  }
+
+  /** Returns the SHA-256 of the pixels and their layout. */
+  String digest() {
+    MessageDigest digest = DigestUtils.getSha256Digest();
+    digest.update((toString() + orientation).getBytes(StandardCharsets.US_ASCII));
+    float[] row = new float[stored.width() * stored.channels()];
+    ByteBuffer bytes = ByteBuffer.allocate(row.length * Float.BYTES);
+    for (int y = 0; y < stored.height(); y++) {
+      stored.rows().read(0, y, stored.width(), row);
+      bytes.asFloatBuffer().put(row);
+      digest.update(bytes.array());
+    }
+    return HexFormat.of().formatHex(digest.digest());
   }
 
   private int scaled(long side, int longerSide) {

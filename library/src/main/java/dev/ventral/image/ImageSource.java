@@ -2,8 +2,8 @@ package dev.ventral.image;
 
 import java.awt.image.BufferedImage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -15,12 +15,12 @@ import java.util.function.Function;
 public interface ImageSource {
   /** Returns a source that reads a file, in whichever format its content shows. */
   static ImageSource of(Path file) {
-    return new EncodedSource(file.toString(), () -> Files.readAllBytes(file));
+    return new FileSource(file);
   }
 
   /** Returns a source that decodes the bytes of an image file. They are not copied. */
   static ImageSource of(String name, byte[] encoded) {
-    return new EncodedSource(name, () -> encoded);
+    return new BytesSource(name, encoded);
   }
 
   /** Returns a source of an AWT image. */
@@ -30,21 +30,16 @@ public interface ImageSource {
 
   /** Returns a source of an image that is already decoded. */
   static ImageSource of(String name, Image image) {
-    return new EncodedSource(name, () -> new byte[0]) {
-      @Override
-      public <T> T read(Function<Image, T> use) {
-        return use.apply(image);
-      }
-
-      @Override
-      public String digest() {
-        return Integer.toHexString(image.pixels(image.height(), image.width(), 3).hashCode());
-      }
-    };
+    return new DecodedSource(name, image);
   }
 
   /** Returns the name under which results and problems are reported; for a file, its path. */
   String name();
+
+  /** Returns the file that the picture is read from, if there is one. */
+  default Optional<Path> file() {
+    return Optional.empty();
+  }
 
   /**
    * Decodes the picture and returns what {@code use} makes of it.

@@ -1,0 +1,121 @@
+package dev.ventral.internal.dataset;
+
+import dev.ventral.internal.image.Format;
+import dev.ventral.internal.io.CsvReader;
+import dev.ventral.internal.io.CsvReader.Row;
+import dev.ventral.internal.io.FileNames;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/** Reads a CSV list of paths and labels. */
+final class ImageList {
+  private static final Path WORKING_FOLDER = Path.of("");
+
+  private ImageList() {}
+
+  /** Returns whether a file of no telling name is a list, and not some stray text. */
+  static boolean looksLikeOne(Path file) throws IOException {
+    if (!Format.isText(Format.start(file))) {
+      return false;
+    }
+    try (CsvReader reader = new CsvReader(file)) {
+      for (int i = 0; i < 5; i++) {
+        Row row = reader.next();
+        if (row != null && ListColumns.belongsToList(row)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IllegalArgumentException notATable) {
+      return false;
+    }
+  }
+
+  /** Adds the images in the order listed. */
+  static void addImages(Path file, Listing listing) throws IOException {
+    List<Row> all = rows(file);
+    Path folder = Objects.requireNonNullElse(file.getParent(), WORKING_FOLDER);
+    ListColumns columns = ListColumns.of(file, all, cell -> ListedPaths.find(folder, cell) != null);
+    List<Row> rows = new ArrayList<>(all.subList(columns.firstRow(), all.size()));
+    if (columns.firstRow() > 0) { // Lists that were joined end to end repeat their header.
+      rows.removeIf(row -> row.cells().equals(all.get(columns.firstRow() - 1).cells()));
+    }
+    if (rows.isEmpty()) {
+      throw CsvReader.error(file, all.get(all.size() - 1).line(), "no images follow the header");
+    }
+    rows.forEach(row -> check(file, row, columns));
+    Path base = base(file, folder, rows, columns.path());
+    for (Row row : rows) {
+      String cell = row.cell(columns.path());
+      String label = columns.label() < 0 ? "" : row.cell(columns.label());
+      Path image = ListedPaths.find(base, cell);
+      if (image != null) {
+        listing.add(image, label.isEmpty() ? null : label, true);
+      } else if (cell.isEmpty()) {
+        listing.skip(FileNames.text(file), "line %d has no path".formatted(row.line()));
+      } else {
+        listing.skip(
+            cell, "no such file (line %d of %s)".formatted(row.line(), FileNames.text(file)));
+      }
+    }
+  }
+
+  private static List<Row> rows(Path file) throws IOException {
+    List<Row> rows = new ArrayList<>();
+    try (CsvReader reader = new CsvReader(file)) {
+      for (Row row; (row = reader.next()) != null; ) {
+        rows.add(row);
+      }
+    }
+    if (rows.isEmpty()) {
+      throw new IllegalArgumentException(FileNames.text(file) + " is empty; list one image a row");
+    }
+    return rows;
+  }
+
+  private static void check(Path file, Row row, ListColumns columns) {
+    if (row.width() > columns.width()) {
+      throw CsvReader.error(
+          file,
+          row.line(),
+          "%d cells under %d column names; put quotes round a name that holds a separator"
+              .formatted(row.width(), columns.width()));
+    }
+    for (int column = 0; column < row.width(); column++) {
+      String cell = row.cell(column);
+      int lineEnd = cell.indexOf('\n');
+      if (lineEnd < 0) {
+        continue;
+      }
+      long swallowed =
+          Arrays.stream(cell.split("[,;\t\n]"))
+              .map(String::strip)
+              .filter(Format::isImageName)
+              .count();
+      if (swallowed > (column == columns.path() ? 1 : 0)) {
+        throw CsvReader.error(file, row.line(), "a quote is left open, and swallows the next rows");
+      }
+    }
+  }
+
+  /**
+   * Returns the list's own folder or, if no path is found from there, the working folder, which is
+   * what the paths in a saved copy of printed results start from.
+   */
+  private static Path base(Path file, Path folder, List<Row> rows, int column) {
+    for (Path base : List.of(folder, WORKING_FOLDER)) {
+      if (rows.stream().anyMatch(row -> ListedPaths.find(base, row.cell(column)) != null)) {
+        return base;
+      }
+    }
+    throw CsvReader.error(
+        file,
+        rows.get(0).line(),
+        "neither %s nor any other listed file exists; paths start from the list's folder"
+            .formatted(CsvReader.quote(rows.get(0).cell(column))));
+  }
+}

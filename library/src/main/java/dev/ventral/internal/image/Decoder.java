@@ -1,0 +1,124 @@
+package dev.ventral.internal.image;
+
+import dev.ventral.internal.io.Failures;
+import dev.ventral.internal.io.FileNames;
+import dev.ventral.internal.io.Memory;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.function.BiFunction;
+import org.apache.commons.io.IOUtils;
+
+/** Decodes image files within the size limits, sharing the heap between threads. */
+public final class Decoder {
+  private static final long MAX_PIXELS = 250_000_000;
+  private static final int MAX_SIDE = 1_000_000;
+
+  /** Larger files are mapped, so that their headers are judged before any heap is spent. */
+  private static final int MAX_COPIED_BYTES = 1 << 20;
+
+  private Decoder() {}
+
+  /** Decodes a file and applies {@code use}. A failure's message is the reason alone. */
+  public static <T> T read(Path file, BiFunction<Pixels, Orientation, T> use) throws IOException {
+    ByteBuffer content;
+    try (FileChannel channel = FileChannel.open(requireFile(file))) {
+      long size = channel.size();
+      if (size > Integer.MAX_VALUE) {
+        throw new IOException("the file is larger than 2 GB, which is the limit");
+      }
+      if (size > MAX_COPIED_BYTES) {
+        content = channel.map(FileChannel.MapMode.READ_ONLY, 0, size);
+      } else {
+        content = ByteBuffer.allocate((int) size);
+        IOUtils.read(channel, content);
+        content.flip();
+      }
+    } catch (ClosedByInterruptException e) {
+      throw new CancellationException("reading an image was interrupted");
+    } catch (IOException e) {
+      throw new IOException(Failures.reason(e), e);
+    }
+    return read(content, FileNames.name(file), use);
+  }
+
+  /** Decodes the content of a file and applies {@code use}. */
+  public static <T> T read(ByteBuffer content, String name, BiFunction<Pixels, Orientation, T> use)
+      throws IOException {
+    byte[] start = new byte[Math.min(content.limit(), 64)];
+    content.get(0, start);
+    Format format = Format.requireReadable(start, name);
+    try (Picture picture = guard(format, () -> open(format, content))) {
+      String size = picture.width() + " x " + picture.height();
+      if (picture.width() < 1 || picture.height() < 1) {
+        throw new IOException("its header gives a size of " + size);
+      }
+      if ((long) picture.width() * picture.height() > MAX_PIXELS
+          || Math.max(picture.width(), picture.height()) > MAX_SIDE) {
+        throw new IOException(
+            size + " pixels is past the limit of 250 megapixels and 1,000,000 a side; shrink it");
+      }
+      long bytes = guard(format, picture::bytes);
+      if (bytes > Memory.limit()) {
+        throw new IOException(Memory.shortage(bytes, "decoding " + size + " pixels"));
+      }
+      int permits = HeapShare.acquire(bytes);
+      try {
+        return use.apply(guard(format, picture::decode), picture.orientation());
+      } catch (OutOfMemoryError e) {
+        // Not the file's fault: leaving it out would make the result depend on the other threads.
+        throw new IllegalStateException(Memory.shortage(bytes, "decoding " + name), e);
+      } finally {
+        HeapShare.release(permits);
+      }
+    }
+  }
+
+  /** Opening a pipe would wait for ever. */
+  public static Path requireFile(Path file) throws IOException {
+    if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
+      throw new IOException("it is a folder, a pipe or a device, not a file");
+    }
+    return file;
+  }
+
+  private static Picture open(Format format, ByteBuffer content) throws IOException {
+    return switch (format) {
+      case JPEG -> JpegPicture.open(content);
+      case PNG -> PngPicture.open(content);
+      case TIFF -> TiffPicture.open(content);
+      case WEBP -> WebpPicture.open(content);
+      case PNM -> new PnmPicture(content);
+      case GIF -> new GifPicture(content);
+      default -> new ReaderPicture(ReaderPicture.jdkReader("bmp"), Orientation.UPRIGHT, content);
+    };
+  }
+
+  /** Readers meet damage with exceptions of every kind, often wrapped. */
+  private static <T> T guard(Format format, Callable<T> step) throws IOException {
+    try {
+      return step.call();
+    } catch (Exception e) {
+      Throwable root = e;
+      while (root.getCause() != null) {
+        root = root.getCause();
+      }
+      if (root instanceof OutOfMemoryError full) {
+        throw full;
+      }
+      if (root instanceof EOFException) {
+        throw new IOException("the " + format + " file is cut short", e);
+      }
+      String detail = root instanceof IOException ? " (" + Failures.reason(root) + ")" : "";
+      throw new IOException(
+          "the " + format + " file is damaged, or of a kind that cannot be read" + detail, e);
+    }
+  }
+}

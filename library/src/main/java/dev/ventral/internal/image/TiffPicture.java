@@ -1,0 +1,68 @@
+package dev.ventral.internal.image;
+
+import com.twelvemonkeys.imageio.metadata.CompoundDirectory;
+import com.twelvemonkeys.imageio.metadata.Directory;
+import com.twelvemonkeys.imageio.metadata.Entry;
+import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
+import com.twelvemonkeys.imageio.metadata.tiff.TIFFReader;
+import com.twelvemonkeys.imageio.plugins.tiff.TIFFImageReaderSpi;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** The first page of a TIFF file. */
+final class TiffPicture extends ReaderPicture {
+  private final Directory tags;
+  private final int fileBytes;
+
+  private TiffPicture(ByteBuffer file, Directory tags) throws IOException {
+    super(
+        new TIFFImageReaderSpi().createReaderInstance(null),
+        Orientation.ofExif((int) Arrays.stream(numbers(tags, TIFF.TAG_ORIENTATION)).sum()),
+        file);
+    this.tags = tags;
+    fileBytes = file.limit();
+  }
+
+  static Picture open(ByteBuffer file) throws IOException {
+    var pages = (CompoundDirectory) new TIFFReader().read(new BufferStream(file));
+    if (pages.directoryCount() == 0) {
+      throw new EOFException();
+    }
+    return new TiffPicture(file, pages.getDirectory(0));
+  }
+
+  @Override
+  public Pixels decode() throws IOException {
+    requireWhole(TIFF.TAG_STRIP_OFFSETS, TIFF.TAG_STRIP_BYTE_COUNTS);
+    requireWhole(TIFF.TAG_TILE_OFFSETS, TIFF.TAG_TILE_BYTE_COUNTS);
+    return super.decode();
+  }
+
+  /** Several of the reader's codecs leave missing rows blank instead of failing. */
+  private void requireWhole(int offsetsTag, int lengthsTag) throws EOFException {
+    long[] offsets = numbers(tags, offsetsTag);
+    long[] lengths = numbers(tags, lengthsTag);
+    for (int i = 0; i < Math.min(offsets.length, lengths.length); i++) {
+      if (offsets[i] + lengths[i] > fileBytes) {
+        throw new EOFException();
+      }
+    }
+  }
+
+  private static long[] numbers(Directory tags, int tag) {
+    Entry entry = tags.getEntryById(tag);
+    if (entry == null) {
+      return new long[0];
+    }
+    Object value = entry.getValue();
+    if (value instanceof Number number) {
+      return new long[] {number.longValue()};
+    }
+    return IntStream.range(0, java.lang.reflect.Array.getLength(value))
+        .mapToLong(i -> java.lang.reflect.Array.getLong(value, i))
+        .toArray();
+  }
+}
