@@ -1,0 +1,111 @@
+package dev.ventral.internal.dataset;
+
+import dev.ventral.dataset.Dataset;
+import dev.ventral.engine.Array;
+import dev.ventral.internal.image.Decoder;
+import dev.ventral.internal.image.Format;
+import dev.ventral.internal.io.AtomicFile;
+import dev.ventral.internal.io.FileNames;
+import dev.ventral.internal.io.Npy;
+import dev.ventral.internal.io.NpzWriter;
+import dev.ventral.internal.io.Staging;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
+
+/**
+ * Writes a folder of one {@code .npz} an image, and its index.
+ *
+ * <p>A file's name carries a checksum of its content, so a new run never alters a file that the
+ * older index names, and replacing the index switches from one whole output to the other.
+ */
+public final class MapFolder implements Closeable {
+  private static final Pattern MAP_NAME = Pattern.compile("\\d{6,}-[0-9a-f]{8}\\.npz");
+  private static final byte[] HEADER = "path,label,file".getBytes(StandardCharsets.US_ASCII);
+
+  private final Path folder;
+  private final Staging staging;
+  private final RowIndex index;
+  private final Set<String> names = new HashSet<>();
+
+  /** Starts an output. */
+  public MapFolder(Path folder) throws IOException {
+    this.folder = folder;
+    staging = Staging.beside(index(folder));
+    index = new RowIndex(index(folder), "file");
+  }
+
+  /** Returns the path of a folder's index. */
+  public static Path index(Path folder) {
+    return folder.resolve("index.csv");
+  }
+
+  /** Refuses a folder that cannot be written, or whose index is somebody else's file. */
+  public static void check(Path folder) throws IOException {
+    Staging.beside(index(folder)).close();
+    if (Files.exists(index(folder))) {
+      byte[] start = Arrays.copyOf(Format.start(Decoder.requireFile(index(folder))), HEADER.length);
+      if (!Arrays.equals(start, HEADER)) {
+        throw new IllegalArgumentException(
+            "%s is not an index of maps, and would be overwritten; name another folder"
+                .formatted(FileNames.text(index(folder))));
+      }
+    }
+  }
+
+  /** Adds one image's arrays. */
+  public void add(Dataset.Entry entry, Map<String, Array> parts) throws IOException {
+    CRC32C checksum = new CRC32C();
+    Path next = staging.resolve("next");
+    AtomicFile.write(
+        next,
+        out -> {
+          try (NpzWriter npz = new NpzWriter(new CheckedOutputStream(out, checksum))) {
+            for (Map.Entry<String, Array> part : parts.entrySet()) {
+              Npy.write(part.getValue(), npz.array(part.getKey()));
+            }
+          }
+        });
+    String name = String.format(Locale.ROOT, "%06d-%08x.npz", names.size(), checksum.getValue());
+    Files.move(next, staging.resolve(name));
+    names.add(name);
+    index.add(entry, name);
+  }
+
+  /** Puts the output in place, removes the maps of older ones, and returns the number of images. */
+  public long commit() throws IOException {
+    AtomicFile finished = index.finish();
+    for (String name : names) {
+      Files.move(staging.resolve(name), folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    }
+    finished.commit();
+    try (Stream<Path> files = Files.list(folder)) {
+      for (Path file : files.toList()) {
+        String name = FileNames.name(file);
+        if (MAP_NAME.matcher(name).matches() && !names.contains(name)) {
+          Files.deleteIfExists(file);
+        }
+      }
+    }
+    return names.size();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (staging) {
+      index.close();
+    }
+  }
+}
