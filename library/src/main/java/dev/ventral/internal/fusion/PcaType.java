@@ -1,0 +1,54 @@
+package dev.ventral.internal.fusion;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Op;
+import dev.ventral.engine.Plan;
+import dev.ventral.internal.layer.AffineMap;
+import dev.ventral.internal.layer.Learned;
+import dev.ventral.layer.Layer;
+import dev.ventral.layer.LayerType;
+import dev.ventral.layer.Learning;
+import dev.ventral.layer.Setting;
+import dev.ventral.layer.Settings;
+import dev.ventral.layer.Training;
+import dev.ventral.layer.Transform;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The layer type {@code pca}: features shortened to their leading principal components. */
+public final class PcaType implements LayerType {
+  private static final Setting<Integer> DIMENSIONS =
+      Setting.integer("dimensions", 256, 1, 8192, "principal components to keep");
+
+  @Override
+  public String name() {
+    return "pca";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(DIMENSIONS);
+  }
+
+  @Override
+  public Layer create(Settings settings) {
+    return new Layer() {
+      @Override
+      public Learning learning() {
+        return Learning.ALL_IMAGES;
+      }
+
+      @Override
+      public Map<String, Array> learn(Training training) {
+        return new RandomizedPca(training, settings.get(DIMENSIONS)).fit();
+      }
+
+      @Override
+      public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
+        return AffineMap.open(
+            Learned.array(learned, "components"), Learned.array(learned, "offsets"), planner);
+      }
+    };
+  }
+}
