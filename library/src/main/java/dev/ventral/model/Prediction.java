@@ -33,15 +33,17 @@ public record Prediction(long index, String name, List<Score> ranking) {
   }
 
   static Prediction of(Result<Values> result, String classifier, List<String> labels) {
-    float[] scores = result.value().row(classifier).data();
+    return of(result.index(), result.name(), result.value().row(classifier).data(), labels);
+  }
+
+  static Prediction of(long index, String name, float[] scores, List<String> labels) {
     if (scores.length != labels.size()) {
       throw new IllegalStateException(
-          "layer %s gave %d scores for %d classes"
-              .formatted(classifier, scores.length, labels.size()));
+          "the classifier gave %d scores for %d classes".formatted(scores.length, labels.size()));
     }
     return new Prediction(
-        result.index(),
-        result.name(),
+        index,
+        name,
         IntStream.range(0, scores.length)
             .mapToObj(i -> new Score(labels.get(i), scores[i]))
             .sorted(Comparator.comparingDouble(Score::value).reversed())

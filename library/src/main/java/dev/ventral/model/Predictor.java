@@ -8,6 +8,8 @@ import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Result;
 import dev.ventral.internal.graph.Runner;
 import dev.ventral.internal.graph.Values;
+import dev.ventral.internal.model.Attribution;
+import dev.ventral.internal.model.StrongestPatches;
 import dev.ventral.job.Job;
 import java.io.IOException;
 import java.util.Collections;
@@ -94,6 +96,36 @@ public final class Predictor implements AutoCloseable {
                       ? Map.of(layer, parts.values().iterator().next())
                       : Collections.unmodifiableMap(parts));
             });
+  }
+
+  /**
+   * Classifies one image, and says where in it the evidence for the best class lies.
+   *
+   * @throws IllegalArgumentException unless the model is HMP paths under a linear classifier
+   */
+  public Explanation explain(ImageSource image) throws IOException {
+    Attribution attribution = new Attribution(graph, model.arrays(classifier()));
+    Attribution.Trace trace;
+    try {
+      trace = runner.visitOne(image, attribution.layers(), attribution::trace);
+    } catch (IOException e) {
+      throw new IOException("cannot read %s: %s".formatted(image.name(), e.getMessage()), e);
+    }
+    Prediction prediction = Prediction.of(0, image.name(), trace.scores().data(), model.labels());
+    int label = model.labels().indexOf(prediction.label());
+    return new Explanation(
+        prediction, trace.picture(), attribution.evidence(trace, label), attribution.offset(label));
+  }
+
+  /**
+   * Finds the patches that most excite each atom of an {@code omp} layer, at most one an image.
+   *
+   * @return for each atom up to {@code perAtom} patches {@code [side, side, channels]}, strongest
+   *     first
+   */
+  public List<List<Array>> strongestPatches(
+      Stream<? extends ImageSource> images, String layer, int perAtom) {
+    return StrongestPatches.find(runner, images, layer, Integer.MAX_VALUE, perAtom);
   }
 
   /** Scores the model as it is. An image of a class that the model lacks counts as a mistake. */

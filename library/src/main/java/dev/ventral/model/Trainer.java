@@ -11,6 +11,7 @@ import dev.ventral.internal.graph.Runner;
 import dev.ventral.internal.graph.Splits;
 import dev.ventral.internal.graph.Values;
 import dev.ventral.internal.model.ModelFile;
+import dev.ventral.internal.model.StrongestPatches;
 import dev.ventral.job.Job;
 import dev.ventral.job.Skipped;
 import dev.ventral.layer.Learning;
@@ -164,7 +165,7 @@ public final class Trainer {
       return new Model(
           new ModelFile.Contents(
               graph,
-              runner.network().learned(),
+              StrongestPatches.addExamples(runner, used),
               labels,
               job.seed(),
               provenance(runner, used.size())));

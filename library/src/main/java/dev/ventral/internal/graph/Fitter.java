@@ -40,7 +40,8 @@ public final class Fitter {
     }
     this.body = unlearned.stream().filter(node -> !inHead.contains(node.name())).toList();
     this.head = unlearned.stream().filter(node -> inHead.contains(node.name())).toList();
-    this.features = List.copyOf(frontier);
+    // Joined paths are extracted and cached one by one, so that recipes can share them.
+    this.features = network.graph().unjoined(List.copyOf(frontier)).stream().distinct().toList();
   }
 
   /** Returns an empty corpus for the images that the target needs. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Layers in an order that puts each after its inputs. Immutable. */
 public final class Graph {
@@ -83,6 +84,18 @@ public final class Graph {
       }
     }
     return nodes.values().stream().filter(node -> needed.contains(node.name())).toList();
+  }
+
+  /** Returns the layers whose parts these layers give, looking through every concat. */
+  public List<String> unjoined(List<String> layers) {
+    return layers.stream()
+        .map(this::node)
+        .flatMap(
+            node ->
+                node.type() instanceof ConcatType
+                    ? unjoined(node.inputs()).stream()
+                    : Stream.of(node.name()))
+        .toList();
   }
 
   /** Returns the names of the input layers that the targets depend on. */

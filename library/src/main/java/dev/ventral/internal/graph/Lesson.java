@@ -98,14 +98,14 @@ public final class Lesson implements Training, AutoCloseable {
   @Override
   public Rows rows() {
     if (rows == null) {
+      List<String> layers = runner.network().graph().unjoined(node.inputs());
       Corpus inputs = corpus;
-      if (!corpus.holds(node.inputs())) {
+      if (!corpus.holds(layers)) {
         inputs =
-            corpus.advance(
-                runner, "preparing " + node.name(), node.inputs().stream().distinct().toList());
+            corpus.advance(runner, "preparing " + node.name(), layers.stream().distinct().toList());
         temporary.add(inputs);
       }
-      rows = inputs.rows(node.inputs());
+      rows = inputs.rows(layers);
     }
     return rows;
   }

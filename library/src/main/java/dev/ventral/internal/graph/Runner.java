@@ -8,16 +8,14 @@ import dev.ventral.layer.Parts;
 import dev.ventral.layer.Training;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Streams images through a network: decoding, caching and computing overlap, and order is kept. */
@@ -94,6 +92,18 @@ public final class Runner implements AutoCloseable {
     return outcome.results().get(0);
   }
 
+  /** Lets a function see one image's targets on the device, on the calling thread. */
+  public <T> T visitOne(ImageSource image, List<String> targets, Function<List<Parts>, T> function)
+      throws IOException {
+    workers.checkOpen();
+    Values pixels =
+        Example.of(image).load(sources(Feed.of(network.graph(), Stream.of(image)), targets));
+    List<Result<Values>> batch = List.of(new Result<>(0, image.name(), "", pixels));
+    return devices
+        .<T>run(0, batch, targets, (scope, outputs, first) -> List.of(function.apply(outputs)))
+        .get(0);
+  }
+
   /** Lets a visitor see the targets on the device, for examples that are known to be readable. */
   <T> Stream<T> visit(Feed feed, List<String> targets, Training.Visitor<T> visitor) {
     List<Node> sources = sources(feed, targets);
@@ -164,70 +174,69 @@ public final class Runner implements AutoCloseable {
     boolean supplied = sources.stream().map(Node::name).toList().containsAll(targets);
     Optional<Store> cache = store.filter(any -> !supplied && areImages(sources));
     List<Result<Values>> results = new ArrayList<>();
-    List<Result<Values>> loaded = new ArrayList<>();
     List<Skipped> skipped = new ArrayList<>();
+    List<Result<Values>> inputs = new ArrayList<>();
+    List<Values> unfinished = new ArrayList<>();
     long index = batch.first();
     for (Example example : batch.examples()) {
       try {
         String digest = store.isPresent() ? example.digest() : "";
-        Optional<Values> cached = cache.flatMap(open -> cached(open, digest, targets));
-        Values values = cached.isPresent() ? cached.get() : example.load(sources);
-        (supplied || cached.isPresent() ? results : loaded)
-            .add(new Result<>(index, example.name(), digest, values));
+        Values known = supplied ? example.load(sources) : cached(cache, digest, targets);
+        if (!known.byLayer().keySet().containsAll(targets)) {
+          inputs.add(new Result<>(index, example.name(), digest, example.load(sources)));
+          unfinished.add(known);
+        }
+        results.add(new Result<>(index, example.name(), digest, known));
       } catch (IOException e) {
         skipped.add(new Skipped(example.name(), String.valueOf(e.getMessage())));
       }
       index++;
     }
-    if (!loaded.isEmpty()) {
-      Iterator<Values> computed =
-          devices
-              .run(
-                  batch.number(),
-                  loaded,
-                  targets,
-                  (scope, outputs, first) -> download(outputs, targets))
-              .iterator();
-      for (Result<Values> input : loaded) {
-        Values values = computed.next();
-        cache.ifPresent(
-            open ->
-                targets.forEach(
-                    target -> open.put(key(target, input.digest()), values.parts(target))));
-        results.add(new Result<>(input.index(), input.name(), input.digest(), values));
-      }
+    if (!inputs.isEmpty()) {
+      finish(batch.number(), inputs, unfinished, targets, cache);
     }
-    results.sort(Comparator.comparingLong(Result::index));
     return new Outcome<>(results, skipped);
   }
 
-  private Optional<Values> cached(Store cache, String digest, List<String> targets) {
+  /** Computes the targets that the cache lacked, and adds them to it and to each image's values. */
+  private void finish(
+      long turn,
+      List<Result<Values>> inputs,
+      List<Values> unfinished,
+      List<String> targets,
+      Optional<Store> cache) {
+    List<String> missing =
+        targets.stream()
+            .filter(
+                target ->
+                    unfinished.stream().anyMatch(values -> !values.byLayer().containsKey(target)))
+            .toList();
+    List<Values> computed =
+        devices.run(
+            turn, inputs, missing, (scope, outputs, first) -> Values.read(missing, outputs));
+    for (int image = 0; image < inputs.size(); image++) {
+      for (String target : missing) {
+        Map<String, Array> parts = computed.get(image).parts(target);
+        if (unfinished.get(image).byLayer().putIfAbsent(target, parts) == null
+            && cache.isPresent()) {
+          cache.get().put(key(target, inputs.get(image).digest()), parts);
+        }
+      }
+    }
+  }
+
+  private Values cached(Optional<Store> cache, String digest, List<String> targets) {
     Map<String, Map<String, Array>> found = new HashMap<>();
-    targets.forEach(
-        target -> cache.get(key(target, digest)).ifPresent(parts -> found.put(target, parts)));
-    return found.keySet().containsAll(targets) ? Optional.of(new Values(found)) : Optional.empty();
+    for (String target : targets) {
+      cache
+          .flatMap(open -> open.get(key(target, digest)))
+          .ifPresent(parts -> found.put(target, parts));
+    }
+    return new Values(found);
   }
 
   private String key(String layer, String imageDigest) {
     return Digest.of("output", network.outputKey(layer), imageDigest);
-  }
-
-  private static List<Values> download(List<Parts> outputs, List<String> targets) {
-    return IntStream.range(0, outputs.get(0).tensors().get(0).items())
-        .mapToObj(
-            item -> {
-              Map<String, Map<String, Array>> byLayer = new HashMap<>();
-              for (int target = 0; target < targets.size(); target++) {
-                Map<String, Array> parts = new LinkedHashMap<>();
-                outputs
-                    .get(target)
-                    .byName()
-                    .forEach((name, tensor) -> parts.put(name, tensor.read(item)));
-                byLayer.put(targets.get(target), parts);
-              }
-              return new Values(byLayer);
-            })
-        .toList();
   }
 
   private static boolean areImages(List<Node> sources) {

@@ -2,13 +2,36 @@ package dev.ventral.internal.graph;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
+import dev.ventral.engine.Tensor;
+import dev.ventral.layer.Parts;
 import java.nio.FloatBuffer;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 /** One image's outputs on the host: for each of some layers, its parts in order. */
 public record Values(Map<String, Map<String, Array>> byLayer) {
+  /** Downloads some layers' outputs, and returns them image by image. */
+  static List<Values> read(List<String> layers, List<Parts> outputs) {
+    List<Values> images = new ArrayList<>();
+    for (int item = 0; item < outputs.get(0).tensors().get(0).items(); item++) {
+      Map<String, Map<String, Array>> byLayer = new HashMap<>();
+      for (int layer = 0; layer < layers.size(); layer++) {
+        Map<String, Array> parts = new LinkedHashMap<>();
+        for (Map.Entry<String, Tensor> part : outputs.get(layer).byName().entrySet()) {
+          parts.put(part.getKey(), part.getValue().read(item));
+        }
+        byLayer.put(layers.get(layer), parts);
+      }
+      images.add(new Values(byLayer));
+    }
+    return images;
+  }
+
   /** Returns one layer's parts. */
   public Map<String, Array> parts(String layer) {
     return Objects.requireNonNull(byLayer.get(layer), layer);

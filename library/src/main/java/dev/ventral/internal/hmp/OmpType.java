@@ -31,6 +31,15 @@ public final class OmpType implements LayerType {
   static final Setting<Double> INCOHERENCE =
       Setting.number("incoherence", 0.1, 0, 100, "weight of mutual coherence; 0 gives plain KSVD");
 
+  /** How many patches of training images the model keeps, to show what an atom stands for. */
+  public static final Setting<Integer> EXAMPLES =
+      Setting.integer(
+          "examples",
+          6,
+          0,
+          32,
+          "patches of training images that the model keeps to show each of an upper layer's first atoms");
+
   @Override
   public String name() {
     return "omp";
@@ -39,7 +48,16 @@ public final class OmpType implements LayerType {
   @Override
   public List<Setting<?>> settings() {
     return List.of(
-        WINDOW, STRIDE, ATOMS, SPARSITY, NORMALIZER, EPSILON, SAMPLES, ITERATIONS, INCOHERENCE);
+        WINDOW,
+        STRIDE,
+        ATOMS,
+        SPARSITY,
+        NORMALIZER,
+        EPSILON,
+        SAMPLES,
+        ITERATIONS,
+        INCOHERENCE,
+        EXAMPLES);
   }
 
   @Override

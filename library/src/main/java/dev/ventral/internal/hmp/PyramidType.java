@@ -3,7 +3,6 @@ package dev.ventral.internal.hmp;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Tensor;
-import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Flatten;
 import dev.ventral.engine.op.Normalize;
 import dev.ventral.engine.op.PoolPyramid;
@@ -12,7 +11,6 @@ import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The layer type {@code pyramid}: codes pooled over coarse grids into one normalised vector. */
@@ -21,10 +19,6 @@ public final class PyramidType implements LayerType {
   public static final Setting<List<Integer>> GRIDS =
       Setting.integers("grids", List.of(1, 2, 4), 1, 16, "cells along each side of each grid");
 
-  private static final Setting<Double> WEIGHT =
-      Setting.number(
-          "weight", 1, 0, 100, "length of the vector, which weighs it against other paths");
-
   @Override
   public String name() {
     return "pyramid";
@@ -32,17 +26,12 @@ public final class PyramidType implements LayerType {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(GRIDS, WEIGHT);
+    return List.of(GRIDS);
   }
 
   @Override
   public Layer create(Settings settings) {
-    List<Op> steps =
-        new ArrayList<>(
-            List.of(new PoolPyramid(settings.get(GRIDS)), new Flatten(), new Normalize()));
-    if (settings.get(WEIGHT) != 1) {
-      steps.add(Binary.MULTIPLY.with(settings.get(WEIGHT)));
-    }
+    List<Op> steps = List.of(new PoolPyramid(settings.get(GRIDS)), new Flatten(), new Normalize());
     return (learned, planner) -> {
       List<Plan> plans = steps.stream().map(planner).toList();
       return (scope, inputs) -> {
