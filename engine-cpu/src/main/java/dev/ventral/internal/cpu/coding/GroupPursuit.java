@@ -64,8 +64,11 @@ abstract class GroupPursuit {
     scales = new double[lanes];
   }
 
-  /** Returns the first atom most correlated with a lane's residual after {@code step} atoms. */
-  abstract int strongest(float[] scores, int at, int lane, int step);
+  /** Correlates the atoms with a lane's residual after {@code step} atoms. */
+  abstract void search(float[] scores, int at, int lane, int step);
+
+  /** Returns the first atom that the lane's last search found most correlated. */
+  abstract int strongest(int lane);
 
   /**
    * Takes the candidate of each lane, whose Gram entries are in row {@code step} of the factor and
@@ -115,9 +118,12 @@ abstract class GroupPursuit {
     boolean any = false;
     for (int lane = 0; lane < lanes; lane++) {
       if (thresholds[lane] < Float.POSITIVE_INFINITY) {
-        chosen[step * lanes + lane] = strongest(data, scores.start(first + lane), lane, step);
+        search(data, scores.start(first + lane), lane, step);
         any = true;
       }
+    }
+    for (int lane = 0; lane < lanes; lane++) {
+      chosen[step * lanes + lane] = strongest(lane);
     }
     for (int lane = 0; lane < lanes; lane++) {
       int slot = step * lanes + lane;

@@ -35,13 +35,26 @@ final class OmpKernel implements Kernel {
   @Override
   public List<HostArray> run(List<HostArray> inputs, List<Shape> outputs) {
     Codes codes = new Codes(outputs.get(0), op.sparsity());
-    correlator.run(inputs.get(0), scores -> newPursuit().code(scores, codes));
+    correlator.run(
+        inputs.get(0),
+        (window, energy) -> screen(window, energy, codes),
+        scores -> newPursuit().code(scores, codes));
     return List.of(codes.compact(), Array.of(outputs.get(1), codes.residuals));
   }
 
   @Override
   public long bytes() {
     return correlator.bytes() + (long) Float.BYTES * gram.data().length;
+  }
+
+  /** Returns whether a signal could take an atom. If not, all its energy is residual. */
+  private boolean screen(int window, double energy, Codes codes) {
+    double divisor = op.conditioning().divisorFor(energy);
+    if (energy > op.floor() * divisor * divisor) {
+      return true;
+    }
+    codes.residuals[window] = (float) (energy / (divisor * divisor));
+    return false;
   }
 
   private GroupPursuit newPursuit() {

@@ -15,7 +15,7 @@ final class PlainPursuit extends GroupPursuit {
   }
 
   @Override
-  int strongest(float[] scores, int at, int lane, int step) {
+  void search(float[] scores, int at, int lane, int step) {
     System.arraycopy(scores, at, correlations, 0, correlations.length);
     for (int i = 0; i < step; i++) {
       // C2 vectorises the loop only if both arrays are read at the same index.
@@ -25,6 +25,10 @@ final class PlainPursuit extends GroupPursuit {
         correlations[atom] -= weight * line[atom];
       }
     }
+  }
+
+  @Override
+  int strongest(int lane) {
     int best = 0;
     float largest = 0;
     for (int atom = 0; atom < correlations.length; atom++) {

@@ -7,25 +7,30 @@ import static dev.ventral.internal.cpu.core.Simd.WIDE;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LE;
 import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.MIN;
 import static jdk.incubator.vector.VectorOperators.NE;
 
 import dev.ventral.engine.op.Omp;
 import dev.ventral.internal.cpu.core.Rows;
-import java.util.stream.IntStream;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorMask;
-import jdk.incubator.vector.VectorSpecies;
 
 /** The pursuit in the Vector API, with as many signals in step as a vector has lanes. */
 final class VectorPursuit extends GroupPursuit {
-  private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
-  private static final int[] LANE_NUMBERS = IntStream.range(0, LANES).toArray();
+  /** The number of each column of a panel. */
+  private static final float[] COLUMNS = new float[PANEL];
 
-  /** Clears a float's sign. What is left orders like an int, and int maxima are much cheaper. */
-  private static final int MAGNITUDE = Integer.MAX_VALUE;
+  static {
+    for (int column = 0; column < PANEL; column++) {
+      COLUMNS[column] = (float) column;
+    }
+  }
+
+  /** For each signal, a vector of the largest magnitudes, and one of the atoms that have them. */
+  private final float[] finalists = new float[2 * LANES * LANES];
 
   private VectorPursuit(Omp op, Rows gram) {
     super(op, gram, LANES);
@@ -36,13 +41,12 @@ final class VectorPursuit extends GroupPursuit {
   }
 
   @Override
-  int strongest(float[] scores, int at, int lane, int step) {
+  void search(float[] scores, int at, int lane, int step) {
     float[] entries = gram.data();
     int columns = gram.stride();
     int end = step * LANES;
-    IntVector largest = IntVector.zero(INTS);
-    IntVector winners = IntVector.zero(INTS);
-    IntVector atoms = IntVector.fromArray(INTS, LANE_NUMBERS, 0);
+    FloatVector largest = FloatVector.zero(FLOATS);
+    FloatVector winners = largest;
     for (int column = 0; column < columns; column += PANEL) {
       FloatVector a0 = fromArray(FLOATS, scores, at + column);
       FloatVector a1 = fromArray(FLOATS, scores, at + column + LANES);
@@ -60,27 +64,42 @@ final class VectorPursuit extends GroupPursuit {
           a4 = fromArray(FLOATS, entries, row + 4 * LANES).fma(weight, a4);
         }
       }
-      IntVector size = a0.reinterpretAsInts().and(MAGNITUDE);
-      winners = winners.blend(atoms, size.compare(GT, largest));
-      largest = largest.max(size);
-      size = a1.reinterpretAsInts().and(MAGNITUDE);
-      winners = winners.blend(atoms.add(LANES), size.compare(GT, largest));
-      largest = largest.max(size);
-      size = a2.reinterpretAsInts().and(MAGNITUDE);
-      winners = winners.blend(atoms.add(2 * LANES), size.compare(GT, largest));
-      largest = largest.max(size);
+      // Only a strictly larger magnitude wins, so ties stay with the lowest atom.
+      FloatVector best = a0.abs();
+      FloatVector atoms = fromArray(FLOATS, COLUMNS, 0);
+      FloatVector rival = a1.abs();
+      VectorMask<Float> wins = rival.compare(GT, best);
+      best = best.blend(rival, wins);
+      atoms = atoms.blend(fromArray(FLOATS, COLUMNS, LANES), wins);
+      rival = a2.abs();
+      wins = rival.compare(GT, best);
+      best = best.blend(rival, wins);
+      atoms = atoms.blend(fromArray(FLOATS, COLUMNS, 2 * LANES), wins);
       if (WIDE) {
-        size = a3.reinterpretAsInts().and(MAGNITUDE);
-        winners = winners.blend(atoms.add(3 * LANES), size.compare(GT, largest));
-        largest = largest.max(size);
-        size = a4.reinterpretAsInts().and(MAGNITUDE);
-        winners = winners.blend(atoms.add(4 * LANES), size.compare(GT, largest));
-        largest = largest.max(size);
+        rival = a3.abs();
+        wins = rival.compare(GT, best);
+        best = best.blend(rival, wins);
+        atoms = atoms.blend(fromArray(FLOATS, COLUMNS, 3 * LANES), wins);
+        rival = a4.abs();
+        wins = rival.compare(GT, best);
+        best = best.blend(rival, wins);
+        atoms = atoms.blend(fromArray(FLOATS, COLUMNS, 4 * LANES), wins);
       }
-      atoms = atoms.add(PANEL);
+      VectorMask<Float> loses = best.compare(LE, largest);
+      largest = best.blend(largest, loses);
+      winners = atoms.add((float) column).blend(winners, loses);
     }
+    largest.intoArray(finalists, 2 * lane * LANES);
+    winners.intoArray(finalists, (2 * lane + 1) * LANES);
+  }
+
+  /** Floats that are not negative order like their bits, and int maxima are much cheaper. */
+  @Override
+  int strongest(int lane) {
+    IntVector largest = fromArray(FLOATS, finalists, 2 * lane * LANES).reinterpretAsInts();
+    IntVector winners = fromArray(FLOATS, finalists, (2 * lane + 1) * LANES).reinterpretAsInts();
     VectorMask<Integer> beaten = largest.compare(NE, largest.reduceLanes(MAX));
-    return winners.blend(Integer.MAX_VALUE, beaten).reduceLanes(MIN);
+    return (int) Float.intBitsToFloat(winners.blend(Integer.MAX_VALUE, beaten).reduceLanes(MIN));
   }
 
   @Override

@@ -40,6 +40,11 @@ public record Rows(float[] data, int at, int stride) {
     return new Rows(data, start(row) + column, stride);
   }
 
+  /** Returns the first row, and every {@code step}-th after it. */
+  public Rows every(int step) {
+    return new Rows(data, at, step * stride);
+  }
+
   /** Copies a block from the top left of this matrix to that of another. */
   public void copyTo(Rows target, int rows, int columns) {
     for (int row = 0; row < rows; row++) {

@@ -5,20 +5,35 @@ import dev.ventral.engine.op.Correlate;
 import dev.ventral.internal.cpu.core.Lazy;
 import dev.ventral.internal.cpu.core.Machine;
 import dev.ventral.internal.cpu.core.Panels;
+import dev.ventral.internal.cpu.tile.FilterTaps;
+import dev.ventral.internal.cpu.tile.FourierFilters;
+import dev.ventral.internal.cpu.tile.TiledFilters;
+import dev.ventral.internal.cpu.tile.WinogradFilters;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Correlates the windows of an input with fixed filters, by the route that suits the input. */
 public final class Correlator {
+  /** Spares the work of scoring windows whose energy alone tells a consumer enough. */
+  @FunctionalInterface
+  public interface Screen {
+    boolean needsScores(int window, double energy);
+  }
+
   private final Machine machine;
   private final Correlate op;
   private final Route.Chooser routes;
   private final Lazy<Panels> panels;
+  private final Lazy<TiledFilters> fourier;
+  private final Lazy<TiledFilters> winograd;
 
   public Correlator(Machine machine, Correlate op, Route.Chooser routes) {
     this.machine = machine;
     this.op = op;
     this.routes = routes;
     panels = new Lazy<>(() -> new Panels(machine, op.filters()));
+    fourier = new Lazy<>(() -> new FourierFilters(machine, taps(), Route.fourierSide(op)));
+    winograd = new Lazy<>(() -> new WinogradFilters(machine, taps()));
   }
 
   /**
@@ -26,18 +41,45 @@ public final class Correlator {
    * block is valid only during that call. Windows of zeros may be left out.
    */
   public void run(HostArray input, Consumer<Scores> consumer) {
-    Grid grid = Grid.of(op.window(), input.shape());
-    if (grid.count() == 0) {
+    run(input, (window, energy) -> energy != 0, consumer);
+  }
+
+  /** Does likewise, but may leave out any window that a screen has turned down. */
+  public void run(HostArray input, Screen screen, Consumer<Scores> consumer) {
+    int count = Grid.of(op.window(), input.shape()).count();
+    if (count == 0) {
       return;
     }
-    switch (routes.choose(op, input)) {
-      case DENSE -> new DenseRoute(machine, op, panels.get(), input).run(consumer);
-      case SPARSE -> new SparseRoute(machine, op, panels.get(), input.sparse()).run(consumer);
+    Route route = routes.choose(op, input);
+    if (route.isTiled() && machine.arithmetic().lanes() > 1) {
+      TiledFilters filters = (route == Route.FOURIER ? fourier : winograd).get();
+      int[] faint = new TileRoute(machine, op, filters, input).run(consumer);
+
+      runDirect(Route.direct(op, input), input, faint, screen, consumer);
+    } else {
+      Route direct = route.isTiled() ? Route.direct(op, input) : route;
+      runDirect(direct, input, IntStream.range(0, count).toArray(), screen, consumer);
     }
   }
 
   /** Returns the memory of one copy of the filters. */
   public long bytes() {
     return op.filters().bytes();
+  }
+
+  private void runDirect(
+      Route route, HostArray input, int[] windows, Screen screen, Consumer<Scores> consumer) {
+    if (windows.length == 0) {
+      return;
+    }
+    if (route == Route.SPARSE) {
+      new SparseRoute(machine, op, panels.get(), input.sparse()).run(windows, consumer);
+    } else {
+      new DenseRoute(machine, op, panels.get(), input).run(windows, screen, consumer);
+    }
+  }
+
+  private FilterTaps taps() {
+    return Phases.of(op).ofFilters(machine, op);
   }
 }

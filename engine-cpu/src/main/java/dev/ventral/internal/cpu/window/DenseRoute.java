@@ -7,6 +7,7 @@ import dev.ventral.internal.cpu.core.Machine;
 import dev.ventral.internal.cpu.core.Panels;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
+import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** Copies out a block of windows, and multiplies it by the packed filters. */
@@ -31,8 +32,8 @@ final class DenseRoute {
     reader = new WindowReader(machine.arithmetic(), input, op.window(), op.conditioning());
   }
 
-  void run(Consumer<Scores> consumer) {
-    int count = reader.grid().count();
+  void run(int[] wanted, Correlator.Screen screen, Consumer<Scores> consumer) {
+    int count = wanted.length;
     int length = reader.grid().length();
     boolean small = (long) length * panels.columns() <= CACHED_FILTER_VALUES;
     int limit = Math.min(small ? SMALL_BLOCK : LARGE_BLOCK, 1 + MOST_BLOCK_VALUES / length);
@@ -42,21 +43,23 @@ final class DenseRoute {
         .forRanges(
             count,
             small ? block * SMALL_BLOCKS_PER_TASK : block,
-            (from, to) -> correlate(from, to, block, consumer));
+            (from, to) -> correlate(Arrays.copyOfRange(wanted, from, to), block, screen, consumer));
   }
 
-  private void correlate(int from, int to, int block, Consumer<Scores> consumer) {
+  private void correlate(
+      int[] wanted, int block, Correlator.Screen screen, Consumer<Scores> consumer) {
     // An odd number of cache lines keeps the rows from falling in the same cache sets.
     int stride = Sizes.roundUp(reader.grid().length(), 16) | 16;
     Rows windows = Rows.scratch(machine.buffers(), block, stride);
     Rows products = Rows.scratch(machine.buffers(), block, panels.columns());
-    int next = from;
-    while (next < to) {
+    int next = 0;
+    while (next < wanted.length) {
       Scores scores = new Scores(products, block);
-      for (; next < to && scores.count() < block; next++) {
-        double energy = reader.readUndivided(next, windows.data(), windows.start(scores.count()));
-        if (energy != 0) {
-          scores.add(next, scores.count(), energy);
+      for (; next < wanted.length && scores.count() < block; next++) {
+        int window = wanted[next];
+        double energy = reader.readUndivided(window, windows.data(), windows.start(scores.count()));
+        if (screen.needsScores(window, energy)) {
+          scores.add(window, scores.count(), energy);
         }
       }
       panels.multiply(windows, scores.count(), products);

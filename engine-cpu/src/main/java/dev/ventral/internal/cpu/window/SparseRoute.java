@@ -46,17 +46,17 @@ final class SparseRoute {
     slices = Sizes.pieces(grid.length(), 1 << sliceBits);
   }
 
-  void run(Consumer<Scores> consumer) {
+  void run(int[] windows, Consumer<Scores> consumer) {
     machine
         .workers()
         .forRanges(
-            grid.count(),
-            Sizes.even(grid.count(), BLOCK),
-            (from, to) -> new Block(from, to - from).correlate(consumer));
+            windows.length,
+            Sizes.even(windows.length, BLOCK),
+            (from, to) -> new Block(Arrays.copyOfRange(windows, from, to)).correlate(consumer));
   }
 
   private final class Block {
-    private final int first;
+    private final int[] windows;
     private final int rows;
 
     /** Where the entries of each slice and row start; slices are outermost. */
@@ -66,9 +66,9 @@ final class SparseRoute {
     private final float[] weights;
     private final double[] energies;
 
-    Block(int first, int rows) {
-      this.first = first;
-      this.rows = rows;
+    Block(int[] windows) {
+      this.windows = windows;
+      rows = windows.length;
       starts = new int[slices * rows + 1];
       energies = new double[rows];
       forEachPosition(this::count);
@@ -91,7 +91,7 @@ final class SparseRoute {
       }
       Scores scores = new Scores(products, rows);
       for (int row = 0; row < rows; row++) {
-        scores.add(first + row, row, energies[row]);
+        scores.add(windows[row], row, energies[row]);
       }
       consumer.accept(scores);
       machine.buffers().give(products.data());
@@ -134,8 +134,8 @@ final class SparseRoute {
       int side = grid.window().side();
       int[] entries = map.starts();
       for (int row = 0; row < rows; row++) {
-        int top = grid.origin((first + row) / grid.across());
-        int left = grid.origin((first + row) % grid.across());
+        int top = grid.origin(windows[row] / grid.across());
+        int left = grid.origin(windows[row] % grid.across());
         for (int y = Math.max(top, 0); y < Math.min(top + side, grid.height()); y++) {
           for (int x = Math.max(left, 0); x < Math.min(left + side, grid.width()); x++) {
             int position = y * grid.width() + x;
