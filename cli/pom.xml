@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>dev.ventral.cli</module.name>
+    <installation.format>tar.gz</installation.format>
+    <installation.folder>${project.build.directory}</installation.folder>
   </properties>
 
   <dependencies>
@@ -32,5 +34,127 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>echarts</artifactId>
+      <version>5.3.1</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <!-- The minified script has them inside. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Without a provider, the HDF5 reader's SLF4J warns on standard error. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>installation</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <descriptors>
+            <descriptor>src/assembly/installation.xml</descriptor>
+          </descriptors>
+          <formats>
+            <format>${installation.format}</format>
+          </formats>
+          <outputDirectory>${installation.folder}</outputDirectory>
+          <finalName>ventral-${project.version}</finalName>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- ./ventral needs the installation unpacked, and nothing else. -->
+    <profile>
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>launcher</name>
+        </property>
+      </activation>
+      <properties>
+        <installation.format>dir</installation.format>
+        <installation.folder>${project.build.directory}/launcher</installation.folder>
+      </properties>
+    </profile>
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>picocli.AutoComplete</mainClass>
+                  <arguments>
+                    <argument>--force</argument>
+                    <argument>--completionScript=${project.build.directory}/ventral.bash</argument>
+                    <argument>dev.ventral.internal.cli.Ventral</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <systemPropertyVariables>
+                <ventral.archive>${project.build.directory}/ventral-${project.version}.tar.gz</ventral.archive>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,81 @@
+package dev.ventral.internal.cli;
+
+import dev.ventral.dataset.Dataset;
+import dev.ventral.image.ImageSource;
+import dev.ventral.job.Job;
+import dev.ventral.model.Evaluation;
+import dev.ventral.model.Model;
+import dev.ventral.model.Predictor;
+import dev.ventral.model.Recipe;
+import dev.ventral.model.Trainer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "demo",
+    description = "Draw a small labelled picture set, train on it and score the model.")
+final class DemoCommand extends Subcommand {
+  private static final int SIDE = 80;
+  private static final int TRAINING_PER_CLASS = 30;
+  private static final int TEST_PER_CLASS = 20;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "DIR",
+      order = 0,
+      description = "Where the pictures, model and report go (default: ventral-demo).")
+  Path folder = Path.of("ventral-demo");
+
+  @Mixin final EngineFlags flags = new EngineFlags();
+
+  @Override
+  void run(Console console) throws IOException {
+    Job job = flags.job(console);
+    Path modelFile = folder.resolve("shapes.ventral");
+    Outputs.checkFile(modelFile);
+    Dataset training = draw("train", TRAINING_PER_CLASS, job);
+    Dataset test = draw("test", TEST_PER_CLASS, job);
+    console.note(
+        "Drew %d pictures of %d shapes; training on %d of them."
+            .formatted(training.size() + test.size(), training.classes().size(), training.size()));
+    Recipe recipe =
+        Recipe.preset("hmp-fast")
+            .set("input.size=" + SIDE, "a2-codes.atoms=256", "a2-codes.samples=10000");
+    Model model = new Trainer(job).train(recipe, training);
+    model.save(modelFile);
+    Evaluation evaluation;
+    try (Predictor predictor = model.open(job)) {
+      evaluation = predictor.evaluate(test);
+    }
+    answer(
+        console,
+        EvaluateCommand.describe(evaluation).put("model", modelFile.toString()),
+        EvaluateCommand.summary(evaluation)
+            + Text.table(
+                List.of(
+                    List.of(
+                        "Pictures:", folder.resolve("train") + " and " + folder.resolve("test")),
+                    List.of("Model:", modelFile.toString()))));
+  }
+
+  private Dataset draw(String part, int perClass, Job job) throws IOException {
+    List<Dataset.Entry> entries = new ArrayList<>();
+    for (String label : Drawings.labels()) {
+      Path classFolder = folder.resolve(part).resolve(label);
+      Outputs.checkFolder(classFolder);
+      for (int index = 0; index < perClass; index++) {
+        Path file = classFolder.resolve(Text.format("%s-%02d.png", label, index));
+        Outputs.write(
+            file, Pictures.png(Drawings.draw(label, SIDE, job.random(part + label, index))));
+        entries.add(new Dataset.Entry(ImageSource.of(file), label));
+        job.report("drawing pictures", entries.size(), (long) perClass * Drawings.labels().size());
+      }
+    }
+    return Dataset.of(entries);
+  }
+}

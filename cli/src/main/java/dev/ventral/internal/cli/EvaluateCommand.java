@@ -1,0 +1,167 @@
+package dev.ventral.internal.cli;
+
+import dev.ventral.dataset.Dataset;
+import dev.ventral.job.Job;
+import dev.ventral.model.Evaluation;
+import dev.ventral.model.Model;
+import dev.ventral.model.Predictor;
+import dev.ventral.model.Protocol;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "evaluate",
+    description = {
+      "Score a model as it is, or a recipe on training and test images.",
+      "Accuracy is the mean over classes, in percent."
+    })
+final class EvaluateCommand extends Subcommand {
+  @Parameters(
+      paramLabel = "DATA",
+      arity = "0..*",
+      description = {
+        DataArgument.HELP,
+        "With two lists: the folder that their paths start from, if not their own."
+      })
+  List<Path> data = new ArrayList<>();
+
+  @Mixin final LearningFlags recipe = new LearningFlags();
+  @Mixin final ImageFlags flags = new ImageFlags();
+
+  @Option(
+      names = "--train",
+      paramLabel = "N",
+      order = 0,
+      description = "Train on N random images of each class.")
+  @Nullable Integer train;
+
+  @Option(
+      names = "--test",
+      paramLabel = "N",
+      order = 1,
+      description = "Test on at most N of each class's other images.")
+  @Nullable Integer test;
+
+  @Option(
+      names = "--trials",
+      paramLabel = "N",
+      order = 2,
+      description = "Average over N random splits (default: 1).")
+  @Nullable Integer trials;
+
+  @Option(
+      names = "--train-list",
+      paramLabel = "FILE",
+      order = 3,
+      description = "Train on the images of this list.")
+  @Nullable Path trainList;
+
+  @Option(
+      names = "--test-list",
+      paramLabel = "FILE",
+      order = 4,
+      description = "Test on the images of this list.")
+  @Nullable Path testList;
+
+  @Override
+  void run(Console console) throws IOException {
+    checkUsage();
+    RecipeFlags.Choice choice = recipe.choose();
+    Job job = flags.job(console);
+    long start = System.nanoTime();
+    Evaluation evaluation = evaluate(choice, job);
+    answer(
+        console,
+        describe(evaluation)
+            .put("seconds", secondsSince(start))
+            .put("skipped", console.skippedFiles()),
+        summary(evaluation));
+  }
+
+  static Json describe(Evaluation evaluation) {
+    return new Json()
+        .put("accuracy", evaluation.accuracy())
+        .put("deviation", evaluation.deviation())
+        .put("trials", evaluation.trials().size())
+        .put("engine", evaluation.engine())
+        .put("accuracies", evaluation.trials())
+        .put("classes", evaluation.accuracyByClass());
+  }
+
+  static String summary(Evaluation evaluation) {
+    int trials = evaluation.trials().size();
+    return Text.format(
+        "Accuracy: %.1f%%%s (mean over %s, %s%s, on %s)\n",
+        evaluation.accuracy(),
+        trials == 1 ? "" : Text.format(" ± %.1f", evaluation.deviation()),
+        Text.count(evaluation.accuracyByClass().size(), "class"),
+        Text.count(evaluation.outcomes().size() / trials, "test image"),
+        trials == 1 ? "" : " in each of " + trials + " trials",
+        evaluation.engine());
+  }
+
+  private Evaluation evaluate(RecipeFlags.Choice choice, Job job) {
+    if (trainList != null && testList != null) {
+      return choice
+          .trainer(job)
+          .evaluate(choice.recipe(), list(trainList, job), list(testList, job));
+    }
+    if (train != null && test != null) {
+      Protocol protocol = new Protocol(train, test, Objects.requireNonNullElse(trials, 1));
+      return choice.trainer(job).evaluate(choice.recipe(), Arguments.images(data, job), protocol);
+    }
+    Model model =
+        choice
+            .unchangedModel()
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "a changed model must be trained again; add --train N --test N, or leave the model as it is"));
+    Dataset images = Arguments.images(data, job);
+    try (Predictor predictor = model.open(job)) {
+      return predictor.evaluate(images);
+    }
+  }
+
+  private Dataset list(Path list, Job job) {
+    return Arguments.images(List.of(list), job);
+  }
+
+  private void checkUsage() {
+    boolean split = train != null || test != null || trials != null;
+    boolean lists = trainList != null || testList != null;
+    require(
+        !(split && lists),
+        "give --train and --test, or --train-list and --test-list, but not both kinds");
+    require(
+        !split || (train != null && test != null),
+        "give both --train and --test, as in --train 30 --test 50");
+    require(
+        !lists || (trainList != null && testList != null),
+        "give both --train-list and --test-list");
+    require(
+        lists || !data.isEmpty(),
+        "name the images to evaluate on: a folder with a subfolder for each class, or a CSV list");
+    require(
+        !lists || data.isEmpty() || (data.size() == 1 && Files.isDirectory(data.get(0))),
+        "with --train-list and --test-list, DATA is the one folder that their paths start from; leave it out if they start from the lists' own");
+    require(
+        split || lists || recipe.model != null,
+        "give --model to score a model, or --train N --test N to score a recipe on random splits");
+  }
+
+  private static void require(boolean condition, String remedy) {
+    if (!condition) {
+      throw new IllegalArgumentException(remedy);
+    }
+  }
+}

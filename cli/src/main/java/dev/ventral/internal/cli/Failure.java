@@ -1,0 +1,91 @@
+package dev.ventral.internal.cli;
+
+import dev.ventral.engine.EngineException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Puts a failure into words, and gives it an exit status. */
+final class Failure {
+  static final int BAD_INPUT = 2;
+  static final int OTHER = 1;
+
+  private Failure() {}
+
+  static int reportUsage(ParameterException failure, Console console) {
+    console.note("ventral: " + failure.getMessage());
+    if (failure instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getSuggestions().isEmpty()) {
+      console.note(
+          "Did you mean %s?"
+              .formatted(
+                  String.join(" or ", unmatched.getSuggestions().stream().limit(2).toList())));
+    }
+    if (!String.valueOf(failure.getMessage()).contains("--help")) {
+      console.note(
+          "See '%s --help'.".formatted(failure.getCommandLine().getCommandSpec().qualifiedName()));
+    }
+    return BAD_INPUT;
+  }
+
+  static int report(Throwable failure, boolean verbose, Console console) {
+    console.finish();
+    if (!(failure instanceof Console.ReaderLeft)) {
+      console.note("ventral: " + describe(failure));
+    }
+    if (verbose) {
+      console.note(trace(failure));
+    }
+    return failure instanceof IllegalArgumentException ? BAD_INPUT : OTHER;
+  }
+
+  static String trace(Throwable failure) {
+    StringWriter trace = new StringWriter();
+    failure.printStackTrace(new PrintWriter(trace));
+    return trace.toString().strip();
+  }
+
+  static String describe(Throwable failure) {
+    String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    Throwable cause = failure.getCause();
+    if (failure instanceof UncheckedIOException
+        && cause != null
+        && message.equals(cause.toString())) {
+      return describe(cause);
+    }
+    if (failure instanceof NoSuchFileException missing) {
+      return missing.getFile()
+          + ": "
+          + Objects.requireNonNullElse(missing.getReason(), "no such file or folder");
+    }
+    if (failure instanceof AccessDeniedException denied) {
+      return denied.getFile() + ": permission denied";
+    }
+    if (failure instanceof FileAlreadyExistsException || failure instanceof NotDirectoryException) {
+      return message + " is not a folder";
+    }
+    if (failure instanceof OutOfMemoryError) {
+      long megabytes = Runtime.getRuntime().maxMemory() >> 20;
+      return "out of memory with a heap of %d MB (%s); raise it, as with JAVA_OPTS=-Xmx%dm, or use fewer --threads"
+          .formatted(megabytes, message, 2 * megabytes);
+    }
+    if (failure instanceof CancellationException) {
+      return "stopped";
+    }
+    boolean expected =
+        failure instanceof IllegalArgumentException
+            || failure instanceof IOException
+            || failure instanceof UncheckedIOException
+            || failure instanceof EngineException;
+    return expected ? message : "unexpected failure: %s; --verbose shows where".formatted(failure);
+  }
+}

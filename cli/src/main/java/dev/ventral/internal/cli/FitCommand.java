@@ -1,0 +1,59 @@
+package dev.ventral.internal.cli;
+
+import dev.ventral.dataset.Dataset;
+import dev.ventral.job.Job;
+import dev.ventral.model.Model;
+import dev.ventral.model.Recipe;
+import dev.ventral.model.Trainer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that fits a recipe to images and saves the model. */
+abstract class FitCommand extends Subcommand {
+  @Mixin final DataArgument data = new DataArgument();
+  @Mixin final LearningFlags recipe = new LearningFlags();
+  @Mixin final ImageFlags flags = new ImageFlags();
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "MODEL",
+      order = 0,
+      description = "The .ventral file to write.")
+  Path output = Path.of("");
+
+  abstract Model fit(Trainer trainer, Recipe recipe, Dataset images);
+
+  @Override
+  final void run(Console console) throws IOException {
+    RecipeFlags.Choice choice = recipe.choose();
+    Job job = flags.job(console);
+    Dataset images = data.read(job);
+    Arguments.checkApart(output, data.paths);
+    Arguments.checkApart(output, Stream.ofNullable(recipe.config).toList());
+    Outputs.checkFile(output);
+    long start = System.nanoTime();
+    Model model = fit(choice.trainer(job), choice.recipe(), images);
+    double seconds = secondsSince(start);
+    model.save(output);
+    List<String> labels = model.labels();
+    answer(
+        console,
+        new Json()
+            .put("model", output.toString())
+            .put("labels", labels)
+            .put("seconds", seconds)
+            .put("engine", job.engine())
+            .put("skipped", console.skippedFiles()),
+        "Wrote %s: %s, learned in %s on %s.\n"
+            .formatted(
+                output,
+                labels.isEmpty() ? "features only" : Text.count(labels.size(), "class"),
+                Text.duration(seconds),
+                job.engine()));
+  }
+}

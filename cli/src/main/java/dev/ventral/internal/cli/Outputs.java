@@ -1,0 +1,55 @@
+package dev.ventral.internal.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import java.util.UUID;
+
+/** Checks before the work that its results can be written, and writes whole files or none. */
+final class Outputs {
+  private Outputs() {}
+
+  /** Creates a folder, and proves that it takes files. */
+  static void checkFolder(Path folder) {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      Files.delete(Files.createTempFile(folder, ".ventral-", ".probe"));
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          "cannot write in %s (%s); choose another place".formatted(folder, Failure.describe(e)),
+          e);
+    }
+  }
+
+  /** Creates a file's folder, and proves that the file can be put there. */
+  static void checkFile(Path target) {
+    if (Files.exists(target) && !Files.isRegularFile(target)) {
+      throw new IllegalArgumentException(
+          "%s is %s; name a file to write"
+              .formatted(target, Files.isDirectory(target) ? "a folder" : "a device or a pipe"));
+    }
+    checkFolder(Objects.requireNonNullElse(target.getParent(), Path.of(".")));
+    if (!Files.notExists(target)) {
+      // This fails, with the reason, for a name that the file system rejects.
+      Arguments.check(() -> Files.size(target));
+    }
+  }
+
+  /** Writes beside the target and renames, so that an older file is whole until the new one is. */
+  static void write(Path target, byte[] content) throws IOException {
+    Path partial = target.resolveSibling(".ventral-" + UUID.randomUUID() + ".partial");
+    try {
+      Files.write(partial, content, StandardOpenOption.CREATE_NEW);
+      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new IOException("cannot write %s: %s".formatted(target, Failure.describe(e)), e);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.ventral.internal.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The root command: parses a command line, runs it, and turns failures into an exit status. */
+@Command(
+    name = "ventral",
+    description = "Image features and labels with no pretrained weights.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = "%nStart with 'ventral demo'. 'ventral COMMAND --help' shows a command's options.",
+    subcommands = {
+      DemoCommand.class,
+      EnginesCommand.class,
+      PresetsCommand.class,
+      ScanCommand.class,
+      TrainCommand.class,
+      LearnCommand.class,
+      ExtractCommand.class,
+      PredictCommand.class,
+      EvaluateCommand.class,
+      InspectCommand.class,
+      OmpCommand.class,
+      KsvdCommand.class,
+      ReproduceCommand.class,
+      DownloadCommand.class,
+      CommandLine.HelpCommand.class
+    })
+final class Ventral {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      order = 102,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      scope = ScopeType.INHERIT,
+      order = 101,
+      description = "Show stack traces and debugging messages.")
+  boolean verbose;
+
+  /** Runs a command line and returns its exit status. */
+  static int run(Console console, String... args) {
+    Ventral root = new Ventral();
+    try {
+      ParseResult parsed = root.parser().parseArgs(args);
+      try (LogLines log = new LogLines(console, root.verbose)) {
+        execute(parsed, console);
+      }
+      return 0;
+    } catch (ParameterException e) {
+      return Failure.reportUsage(e, console);
+    } catch (IOException | RuntimeException | Error e) {
+      return Failure.report(e, root.verbose, console);
+    }
+  }
+
+  private CommandLine parser() {
+    CommandLine parser =
+        new CommandLine(this)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setUsageHelpWidth(100)
+            .setUsageHelpLongOptionsMaxWidth(32)
+            .setSeparator("=")
+            .registerConverter(Path.class, Arguments::path);
+    parser
+        .getCommandSpec()
+        .version(
+            "ventral %s on Java %s"
+                .formatted(
+                    Objects.requireNonNullElse(
+                        Ventral.class.getPackage().getImplementationVersion(), "(unpackaged)"),
+                    Runtime.version()));
+    return parser;
+  }
+
+  private static void execute(ParseResult parsed, Console console) throws IOException {
+    StringWriter help = new StringWriter();
+    CommandLine parser = parsed.commandSpec().commandLine();
+    parser.setOut(new PrintWriter(help)).setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF));
+    if (CommandLine.printHelpIfRequested(parsed)) {
+      console.print(help.toString());
+    } else if (parsed.hasSubcommand()) {
+      ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(console);
+      console.finish();
+    } else {
+      throw new ParameterException(parser, "name a command\n\n" + parser.getUsageMessage().strip());
+    }
+  }
+}
