@@ -44,7 +44,7 @@ final class ExtractCommand extends Subcommand {
     String wanted = Objects.requireNonNullElse(layer, choice.recipe().featureLayer());
     Job job = flags.job(console);
     Dataset images = data.read(job);
-    checkOutput(images);
+    Arguments.check(() -> FeatureFiles.checkTarget(images, output));
     Model model =
         choice
             .unchangedModel()
@@ -58,13 +58,5 @@ final class ExtractCommand extends Subcommand {
           output,
           new Json().put("skipped", console.skippedFiles()));
     }
-  }
-
-  private void checkOutput(Dataset images) {
-    Arguments.checkApart(output, data.paths);
-    Arguments.checkApart(
-        Path.of(output.toString().replaceFirst("(?i)\\.(npy|libsvm)$", ".csv")), data.paths);
-    Arguments.checkApart(output.resolve("index.csv"), data.paths);
-    Arguments.check(() -> FeatureFiles.checkTarget(images, output));
   }
 }

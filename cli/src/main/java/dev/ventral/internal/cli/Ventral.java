@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -33,8 +34,7 @@ import picocli.CommandLine.ScopeType;
       OmpCommand.class,
       KsvdCommand.class,
       ReproduceCommand.class,
-      DownloadCommand.class,
-      CommandLine.HelpCommand.class
+      DownloadCommand.class
     })
 final class Ventral {
   @Option(
@@ -62,7 +62,7 @@ final class Ventral {
   static int run(Console console, String... args) {
     Ventral root = new Ventral();
     try {
-      ParseResult parsed = root.parser().parseArgs(args);
+      ParseResult parsed = root.parser().parseArgs(withHelpAsFlag(args));
       try (LogLines log = new LogLines(console, root.verbose)) {
         execute(parsed, console);
       }
@@ -72,6 +72,13 @@ final class Ventral {
     } catch (IOException | RuntimeException | Error e) {
       return Failure.report(e, root.verbose, console);
     }
+  }
+
+  /** Reads {@code help train} as {@code train --help}. */
+  private static String[] withHelpAsFlag(String[] args) {
+    return args.length > 0 && args[0].equals("help")
+        ? Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new)
+        : args;
   }
 
   private CommandLine parser() {
