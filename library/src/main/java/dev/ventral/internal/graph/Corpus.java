@@ -54,7 +54,7 @@ public final class Corpus implements AutoCloseable {
   }
 
   /** Returns the sample that {@link #readSample} would take from these images. */
-  Corpus sample(Job job) {
+  public Corpus sample(Job job) {
     return select(Draw.distinct(SAMPLE_SIZE, size(), job.random("sample", 0)));
   }
 

@@ -27,6 +27,10 @@ public final class Lesson implements Training, AutoCloseable {
 
   /** Shows a layer the images of a corpus, in their order. */
   public Lesson(Runner runner, Node node, Corpus corpus) {
+    this(runner, node, corpus, List.of());
+  }
+
+  private Lesson(Runner runner, Node node, Corpus corpus, List<?> variant) {
     this.runner = runner;
     this.node = node;
     this.corpus = corpus;
@@ -37,11 +41,17 @@ public final class Lesson implements Training, AutoCloseable {
             ? ""
             : Digest.of(
                 "learned",
+                variant,
                 node.name(),
                 runner.network().definitionKey(node),
                 runner.job().seed(),
                 corpus.digests(),
                 node.isClassifier() ? corpus.labels() : List.of());
+  }
+
+  /** Returns this lesson with checkpoints of its own, for another way to learn from its images. */
+  public Lesson variant(List<?> differences) {
+    return new Lesson(runner, node, corpus, differences);
   }
 
   /** Returns the layer's arrays, from the cache if it has them. */

@@ -1,0 +1,5 @@
+/** The published experiments that {@code reproduce} runs. */
+@NullMarked
+package dev.ventral.internal.experiment;
+
+import org.jspecify.annotations.NullMarked;
