@@ -10,6 +10,7 @@ import java.awt.image.IndexColorModel;
 import java.awt.image.PixelInterleavedSampleModel;
 import java.awt.image.Raster;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Reads the stored values of a {@link BufferedImage}. Its own {@code getRGB} takes gray to be
@@ -20,6 +21,11 @@ public final class Rasters {
 
   /** Returns a view of the image, with alpha over white. */
   public static Pixels pixels(BufferedImage image) {
+    return pixels(image, image.getColorModel().hasAlpha());
+  }
+
+  /** Returns a view in which a band after the colours is alpha, or else is ignored. */
+  static Pixels pixels(BufferedImage image, boolean hasAlpha) {
     ColorModel model = image.getColorModel();
     int space = model.getColorSpace().getType();
     int channels = space == ColorSpace.TYPE_GRAY ? 1 : 3;
@@ -31,7 +37,7 @@ public final class Rasters {
     } else if (plain && isOpaqueBytes(model, raster)) {
       rows = byteRows(raster, channels);
     } else if (plain || space == ColorSpace.TYPE_CMYK) {
-      rows = componentRows(raster, model, channels);
+      rows = componentRows(raster, model, channels, hasAlpha);
     } else {
       rows =
           (x, y, count, out) -> {
@@ -61,6 +67,13 @@ public final class Rasters {
     PixelInterleavedSampleModel layout = (PixelInterleavedSampleModel) raster.getSampleModel();
     byte[] samples = ((DataBufferByte) raster.getDataBuffer()).getData();
     int step = layout.getPixelStride();
+    if (step == channels
+        && Arrays.equals(layout.getBandOffsets(), IntStream.range(0, channels).toArray())
+        && raster.getParent() == null
+        && raster.getDataBuffer().getOffset() == 0
+        && layout.getScanlineStride() == raster.getWidth() * channels) {
+      return Pixels.of(raster.getWidth(), raster.getHeight(), channels, samples).rows();
+    }
     return (x, y, count, out) -> {
       int column = x - raster.getSampleModelTranslateX();
       int row = y - raster.getSampleModelTranslateY();
@@ -97,7 +110,8 @@ public final class Rasters {
   }
 
   /** Gray, RGB or CMYK of any depth, with or without alpha. */
-  private static Pixels.Rows componentRows(Raster raster, ColorModel model, int channels) {
+  private static Pixels.Rows componentRows(
+      Raster raster, ColorModel model, int channels, boolean hasAlpha) {
     int bands = raster.getNumBands();
     int colours = model.getNumColorComponents();
     boolean inks = colours > channels;
@@ -105,7 +119,7 @@ public final class Rasters {
       float[] samples = unitSamples(raster, model, x, y, count);
       for (int i = 0; i < count; i++) {
         int at = i * bands;
-        float alpha = model.hasAlpha() ? samples[at + colours] : 1;
+        float alpha = hasAlpha ? samples[at + colours] : 1;
         float unmultiply = model.isAlphaPremultiplied() && alpha > 0 ? 1 / alpha : 1;
         for (int c = 0; c < channels; c++) {
           float value = Resampler.clip(samples[at + c] * unmultiply);

@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 import javax.imageio.ImageTypeSpecifier;
+import org.jspecify.annotations.Nullable;
 
 /** The first image that an ImageIO reader finds. */
 class ReaderPicture implements Picture {
@@ -74,12 +76,12 @@ class ReaderPicture implements Picture {
 
   @Override
   public Pixels decode() throws IOException {
-    return Rasters.pixels(image());
+    return Rasters.pixels(image(null));
   }
 
-  BufferedImage image() throws IOException {
+  BufferedImage image(@Nullable ImageReadParam param) throws IOException {
     stream.admit((long) width * height);
-    return reader.read(0);
+    return reader.read(0, param);
   }
 
   @Override

@@ -14,34 +14,50 @@ public final class Resampler {
 
   /** Returns interleaved values, {@code height} x {@code width} x {@code channels}, in [0, 1]. */
   public static float[] resample(Pixels source, int height, int width, int channels) {
-    int carried = Math.min(channels, source.channels());
+
     Taps across = new Taps(source.width(), width);
     Taps down = new Taps(source.height(), height);
-    int length = source.width() * carried;
     float[] row = new float[source.width() * source.channels()];
-    float[][] sums = new float[down.overlap()][length];
     float[] out = new float[height * width * channels];
+    if (height == source.height()) {
+      for (int y = 0; y < height; y++) {
+        source.rows().read(0, y, source.width(), row);
+        finishRow(source, row, across, channels, out, y * width * channels);
+      }
+      return out;
+    }
+    float[][] sums = new float[down.overlap()][row.length];
     int unfinished = 0;
     for (int y = 0; y < source.height(); y++) {
       source.rows().read(0, y, source.width(), row);
-      if (carried < source.channels()) {
-        toGray(row, source.width());
-      }
       for (int i = unfinished; i < height && down.first[i] <= y; i++) {
         accumulate(down.weights[i][y - down.first[i]], row, sums[i % sums.length]);
       }
       for (; unfinished < height && down.last(unfinished) == y; unfinished++) {
         float[] sum = sums[unfinished % sums.length];
-        int at = unfinished * width * channels;
-        if (carried == 1) {
-          combineGray(sum, across, out, at, channels);
-        } else {
-          combineRgb(sum, across, out, at);
-        }
+        finishRow(source, sum, across, channels, out, unfinished * width * channels);
         Arrays.fill(sum, 0);
       }
     }
     return out;
+  }
+
+  /** Takes a row of the source's width and channels to those of the output, and clips it. */
+  private static void finishRow(
+      Pixels source, float[] row, Taps across, int channels, float[] out, int at) {
+    int width = across.first.length;
+    if (channels < source.channels()) {
+      toGray(row, source.width());
+    }
+    if (width == source.width() && channels <= source.channels()) {
+      for (int i = 0; i < width * channels; i++) {
+        out[at + i] = clip(row[i]);
+      }
+    } else if (channels == 3 && source.channels() == 3) {
+      combineRgb(row, across, out, at);
+    } else {
+      combineGray(row, across, out, at, channels);
+    }
   }
 
   /** 0.299 R + 0.587 G + 0.114 B, arranged so that a gray pixel keeps its exact value. */

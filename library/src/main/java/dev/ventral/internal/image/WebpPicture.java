@@ -90,7 +90,7 @@ final class WebpPicture extends ReaderPicture {
               .array();
       try (ReaderPicture stream =
           new ReaderPicture(newReader(), Orientation.UPRIGHT, alone("VP8L", header, body))) {
-        Raster raster = stream.image().getRaster();
+        Raster raster = stream.image(null).getRaster();
         for (int i = 0; i < plane.length; i++) {
           plane[i] = (byte) raster.getSample(i % width, i / width, 1);
         }
