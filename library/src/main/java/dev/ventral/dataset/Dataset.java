@@ -66,6 +66,18 @@ public final class Dataset {
     return new Dataset(listing.entries(), listing.skipped(), listing.lists());
   }
 
+  /**
+   * Reads a list that picks images out of a folder of classes, as a split file does.
+   *
+   * <p>Its paths may start from the list's folder or from {@code root}. An image that it gives no
+   * label takes the name of the subfolder of {@code root} that it is in.
+   */
+  public static Dataset readList(Path list, Path root) throws IOException {
+    Listing listing = new Listing();
+    listing.addList(list, root);
+    return new Dataset(listing.entries(), listing.skipped(), listing.lists());
+  }
+
   /** Decodes every image, and returns this data set with those that fail among the skipped. */
   public Dataset verified(Job job) {
     List<Optional<String>> problems = Verifier.problems(images(), job);

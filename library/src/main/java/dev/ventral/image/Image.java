@@ -102,12 +102,12 @@ public final class Image {
    */
   public Array pixels(int height, int width, int channels) {
     checkSize(height, width, channels);
-    Shape shape = Shape.of(height, width, channels);
-    if (shape.size() > Integer.MAX_VALUE - 8) {
+    if ((long) height * width > (Integer.MAX_VALUE - 8) / channels) {
       throw new IllegalArgumentException(
           "%d x %d pixels are more than one array holds; choose a smaller size"
               .formatted(width, height));
     }
+    Shape shape = Shape.of(height, width, channels);
     Memory.require(
         shape.size() * Float.BYTES * (orientation == Orientation.UPRIGHT ? 1 : 2),
         "an image resized to " + width + " x " + height);

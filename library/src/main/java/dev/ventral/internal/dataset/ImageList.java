@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a CSV list of paths and labels. */
 final class ImageList {
@@ -35,11 +37,20 @@ final class ImageList {
     }
   }
 
-  /** Adds the images in the order listed. */
-  static void addImages(Path file, Listing listing) throws IOException {
+  /**
+   * Adds the images in the order listed.
+   *
+   * @param root a folder of classes that paths may start from, and that gives any missing labels
+   */
+  static void addImages(Path file, @Nullable Path root, Listing listing) throws IOException {
     List<Row> all = rows(file);
     Path folder = Objects.requireNonNullElse(file.getParent(), WORKING_FOLDER);
-    ListColumns columns = ListColumns.of(file, all, cell -> ListedPaths.find(folder, cell) != null);
+    List<Path> bases = Stream.of(folder, root, WORKING_FOLDER).filter(Objects::nonNull).toList();
+    ListColumns columns =
+        ListColumns.of(
+            file,
+            all,
+            cell -> bases.stream().anyMatch(base -> ListedPaths.find(base, cell) != null));
     List<Row> rows = new ArrayList<>(all.subList(columns.firstRow(), all.size()));
     if (columns.firstRow() > 0) { // Lists that were joined end to end repeat their header.
       rows.removeIf(row -> row.cells().equals(all.get(columns.firstRow() - 1).cells()));
@@ -48,13 +59,13 @@ final class ImageList {
       throw CsvReader.error(file, all.get(all.size() - 1).line(), "no images follow the header");
     }
     rows.forEach(row -> check(file, row, columns));
-    Path base = base(file, folder, rows, columns.path());
+    Path base = base(file, bases, rows, columns.path());
     for (Row row : rows) {
       String cell = row.cell(columns.path());
       String label = columns.label() < 0 ? "" : row.cell(columns.label());
       Path image = ListedPaths.find(base, cell);
       if (image != null) {
-        listing.add(image, label.isEmpty() ? null : label, true);
+        listing.add(image, label.isEmpty() ? classUnder(root, image) : label, true);
       } else if (cell.isEmpty()) {
         listing.skip(FileNames.text(file), "line %d has no path".formatted(row.line()));
       } else {
@@ -102,12 +113,23 @@ final class ImageList {
     }
   }
 
+  private static @Nullable String classUnder(@Nullable Path root, Path image) {
+    if (root == null) {
+      return null;
+    }
+    Path top = root.toAbsolutePath().normalize();
+    Path path = image.toAbsolutePath().normalize();
+    return path.startsWith(top) && path.getNameCount() > top.getNameCount() + 1
+        ? FileNames.text(path.getName(top.getNameCount()))
+        : null;
+  }
+
   /**
-   * Returns the list's own folder or, if no path is found from there, the working folder, which is
-   * what the paths in a saved copy of printed results start from.
+   * Returns the first folder from which any path is found. The last resort is the working folder,
+   * which is what the paths in a saved copy of printed results start from.
    */
-  private static Path base(Path file, Path folder, List<Row> rows, int column) {
-    for (Path base : List.of(folder, WORKING_FOLDER)) {
+  private static Path base(Path file, List<Path> bases, List<Row> rows, int column) {
+    for (Path base : bases) {
       if (rows.stream().anyMatch(row -> ListedPaths.find(base, row.cell(column)) != null)) {
         return base;
       }

@@ -45,11 +45,19 @@ public final class Listing {
             && !Format.isImageName(name)
             && Format.of(Format.start(input)) == null;
     if (maybeList && (LIST_EXTENSIONS.contains(extension) || ImageList.looksLikeOne(input))) {
-      ImageList.addImages(input, this);
-      lists.add(input);
+      addList(input, null);
     } else {
       add(input, null, true);
     }
+  }
+
+  /** Adds a list, whose paths and labels may also come from {@code root}, a folder of classes. */
+  public void addList(Path list, @Nullable Path root) throws IOException {
+    if (Files.isDirectory(list)) {
+      throw new IllegalArgumentException(FileNames.text(list) + " is a folder; give a CSV list");
+    }
+    ImageList.addImages(list, root, this);
+    lists.add(list);
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.ventral.internal.io.Memory;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -55,7 +56,7 @@ public final class Decoder {
     byte[] start = new byte[Math.min(content.limit(), 64)];
     content.get(0, start);
     Format format = Format.requireReadable(start, name);
-    try (Picture picture = guard(format, () -> open(format, content))) {
+    try (Picture picture = header(format, content)) {
       String size = picture.width() + " x " + picture.height();
       if (picture.width() < 1 || picture.height() < 1) {
         throw new IOException("its header gives a size of " + size);
@@ -71,10 +72,7 @@ public final class Decoder {
       }
       int permits = HeapShare.acquire(bytes);
       try {
-        return use.apply(guard(format, picture::decode), picture.orientation());
-      } catch (OutOfMemoryError e) {
-        // Not the file's fault: leaving it out would make the result depend on the other threads.
-        throw new IllegalStateException(Memory.shortage(bytes, "decoding " + name), e);
+        return use.apply(decode(format, picture, bytes), picture.orientation());
       } finally {
         HeapShare.release(permits);
       }
@@ -89,6 +87,24 @@ public final class Decoder {
     return file;
   }
 
+  private static Picture header(Format format, ByteBuffer content) throws IOException {
+    try {
+      return guard(format, () -> open(format, content));
+    } catch (OutOfMemoryError e) {
+      throw new IOException("the " + format + " header is damaged: it asks for a huge table", e);
+    }
+  }
+
+  private static Pixels decode(Format format, Picture picture, long bytes) throws IOException {
+    try {
+      return guard(format, picture::decode);
+    } catch (OutOfMemoryError e) {
+      // Not the file's fault: leaving it out would make the result depend on the other threads.
+      String what = "decoding %d x %d pixels".formatted(picture.width(), picture.height());
+      throw new IllegalStateException(Memory.shortage(bytes, what), e);
+    }
+  }
+
   private static Picture open(Format format, ByteBuffer content) throws IOException {
     return switch (format) {
       case JPEG -> JpegPicture.open(content);
@@ -97,8 +113,22 @@ public final class Decoder {
       case WEBP -> WebpPicture.open(content);
       case PNM -> new PnmPicture(content);
       case GIF -> new GifPicture(content);
-      default -> new ReaderPicture(ReaderPicture.jdkReader("bmp"), Orientation.UPRIGHT, content);
+      default -> bmp(content);
     };
+  }
+
+  /** The JDK's reader believes the header's file size, which some writers leave wrong or zero. */
+  private static Picture bmp(ByteBuffer content) throws IOException {
+    ByteBuffer head =
+        ByteBuffer.allocate(6)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .put(content.slice(0, 2))
+            .putInt(content.limit());
+    return new ReaderPicture(
+        ReaderPicture.jdkReader("bmp"),
+        Orientation.UPRIGHT,
+        head,
+        content.slice(6, content.limit() - 6));
   }
 
   /** Readers meet damage with exceptions of every kind, often wrapped. */

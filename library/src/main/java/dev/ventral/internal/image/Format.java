@@ -22,7 +22,7 @@ public enum Format {
   BMP("BMP", true, "BM.{12}[\\x0c\\x28\\x34\\x38\\x40\\x6c\\x7c]\0\0\0"),
   GIF("GIF", true, "GIF8[79]a"),
   WEBP("WebP", true, "RIFF.{4}WEBP"),
-  PNM("PNM", true, "P[1-6]\\s*+(#|\\d++\\s++[#\\d])"),
+  PNM("PNM", true, "P[1-6]\\s*+(#|\\d++\\s*+[#\\d])"),
   AVIF("AVIF", false, ".{4}ftypavi[fs]"),
   HEIC("HEIC", false, ".{4}ftyp(hei[cxms]|hev[cx]|mif1|msf1)"),
   JPEG_2000("JPEG 2000", false, "\0\0\0\\x0cjP  |\\xff\\x4f\\xff\\x51"),

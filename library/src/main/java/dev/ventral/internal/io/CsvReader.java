@@ -4,9 +4,11 @@ import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvFormatDetector;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.UnixLineEndingInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a UTF-8 table that are not empty. Its errors name the file and the line. */
@@ -51,10 +54,12 @@ public final class CsvReader implements Closeable {
   /** Opens a table. */
   public CsvReader(Path file) throws IOException {
     this.file = file;
+    InputStream lines =
+        new UnixLineEndingInputStream(new BufferedInputStream(Files.newInputStream(file)), false);
     text =
         new BufferedReader(
             new InputStreamReader(
-                BOMInputStream.builder().setInputStream(Files.newInputStream(file)).get(),
+                BOMInputStream.builder().setInputStream(lines).get(),
                 StandardCharsets.UTF_8.newDecoder()));
     try {
       parser = new CsvParser(settings());
@@ -110,7 +115,7 @@ public final class CsvReader implements Closeable {
   private CsvParserSettings settings() throws IOException {
     CsvParserSettings settings = new CsvParserSettings();
     settings.setCommentProcessingEnabled(false);
-    settings.setLineSeparatorDetectionEnabled(true);
+    settings.getFormat().setLineSeparator("\n");
     settings.setSkipEmptyLines(false);
     settings.setReadInputOnSeparateThread(false);
     settings.setMaxColumns(MAX_COLUMNS + 1);

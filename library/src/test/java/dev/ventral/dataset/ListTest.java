@@ -1,0 +1,165 @@
+package dev.ventral.dataset;
+
+import static dev.ventral.image.Pictures.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ventral.image.ImageSource;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ListTest {
+  private static final String ROWS = "z/it's.png,big dog\na/b c.png,café\n";
+  private static final String CLEAN = "path,label\n" + ROWS;
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void writeImages() throws IOException {
+    write(folder, "z/it's.png");
+    write(folder, "a/b c.png");
+  }
+
+  static Stream<String> lists() {
+    return Stream.of(
+        CLEAN,
+        ROWS,
+        CLEAN.strip(),
+        CLEAN.replace(',', ';'),
+        CLEAN.replace(',', '\t'),
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace('\n', '\r'),
+        "path,label\r\n" + ROWS,
+        CLEAN.replace("\n", "\n\n,\n  \n"),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace('/', '\\'),
+        CLEAN.replaceAll("[^,\n]+", "\" $0\""),
+        Normalizer.normalize(CLEAN, Normalizer.Form.NFD),
+        "My pets\n\n" + CLEAN,
+        "Images,\nFile,export.csv\n" + CLEAN,
+        "My pets, 2024\n" + CLEAN.replace(',', ';'),
+        "Bob's pets\n" + CLEAN.replace(',', '\t'),
+        "sep=;\n" + CLEAN.replace(',', ';'),
+        " FileName ,CATEGORY\n" + ROWS,
+        "Image Path,class_name\n" + ROWS,
+        "photo,label\n" + ROWS,
+        CLEAN.replace("dog\n", "dog\npath,label\n"),
+        ",class,file\n0,big dog,z/it's.png\n1,café,./a/b c.png\n",
+        "0,z/it's.png,big dog\n1,a/b c.png,café\n",
+        "big dog,z/it's.png\ncafé,a/b c.png\n",
+        "image,path,notes,label\n17,z/it's.png,\"a, \"\"b\"\"\nc\",big dog\n18,a/b c.png,,café\n",
+        "path;size;label\nz/it's.png;1,5;big dog\na/b c.png;2,5;café\n");
+  }
+
+  @ParameterizedTest
+  @MethodSource("lists")
+  void aListAsPeopleSaveItGivesTheSameImages(String text) throws IOException {
+    Dataset dataset = read(text);
+    assertThat(dataset.entries())
+        .containsExactly(
+            new Dataset.Entry(ImageSource.of(folder.resolve("z/it's.png")), "big dog"),
+            new Dataset.Entry(ImageSource.of(folder.resolve("a/b c.png")), "café"));
+    assertThat(dataset.skipped()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "path,label,class~a/b c.png,1,cat|line 1: both \"label\" and \"class\"",
+        "path,label~~a/b c.png,big, black|line 3: 3 cells under 2",
+        "photo,score~a/b c.png,3|line 1: the column \"score\"",
+        "a/b c.png,cat,train|line 1: several columns",
+        "x,y~1,2|line 1: no column of images",
+        "path,label|line 1: no images follow",
+        "path,label~b.png,cat|line 2: neither \"b.png\"",
+        "path,label~a/b c.png,\"cat~a/b c.png,dog|line 2: a quote is left open",
+        "~|is empty"
+      })
+  void anAmbiguousListNamesTheLineAndTheCause(String text, String message) {
+    assertThatThrownBy(() -> read(text.replace('~', '\n')))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContainingAll("list.csv", message);
+  }
+
+  @Test
+  void aMissingFileIsSkippedWithItsLineAndLabelsStayAligned() throws IOException {
+    Dataset dataset = read("path,label\ngone.png,cat\n,cat\nz/it's.png,dog\na/b c.png,\n");
+    assertThat(dataset.entries()).extracting(Dataset.Entry::label).containsExactly("dog", null);
+    assertThat(dataset.skipped()).hasSize(2);
+    assertThat(dataset.skipped().get(0).reason()).contains("no such file", "line 2");
+  }
+
+  @Test
+  void aSplitFileMayStartFromTheDataFolderAndTakeItsLabelsFromIt() throws IOException {
+    Path list = Files.createDirectory(folder.resolve("lists")).resolve("train.txt");
+    Files.writeString(list, "z/it's.png\na/b c.png\n");
+    assertThat(Dataset.readList(list, folder).entries())
+        .extracting(Dataset.Entry::label)
+        .containsExactly("z", "a");
+
+    Files.writeString(list, CLEAN.replace("z/", "../z/").replace("a/", "../a/"));
+    assertThat(Dataset.readList(list, folder).classes()).containsExactly("big dog", "café");
+  }
+
+  @Test
+  void anotherEncodingIsRefusedWithTheRemedy() throws IOException {
+    Path list = Files.writeString(folder.resolve("list.csv"), CLEAN, StandardCharsets.ISO_8859_1);
+    assertThatThrownBy(() -> Dataset.read(list)).hasMessageContaining("CSV UTF-8");
+  }
+
+  @Test
+  void textIsNeverAFormulaAndNumbersStayNumbers() throws IOException {
+    StringWriter text = new StringWriter();
+    CsvWriter csv = new CsvWriter(text);
+    csv.row("=1+1", "@a", "-a", "+a", "\t=a", "a;=b", "a,b", "-1", -0.5f, null, "plain");
+    assertThat(text)
+        .hasToString(
+            "\"'=1+1\",\"'@a\",\"'-a\",\"'+a\",\"'\t=a\",\"a;=b\",\"a,b\",-1,-0.5,,plain\n");
+  }
+
+  @Test
+  void aWrittenListReadsBackWithTheSameNames() throws IOException {
+    SplittableRandom random = new SplittableRandom(5);
+    for (int trial = 0; trial < 60; trial++) {
+      StringWriter text = new StringWriter();
+      CsvWriter csv = new CsvWriter(text);
+      csv.row("path", "label");
+      List<Dataset.Entry> entries = new ArrayList<>();
+      for (int row = random.nextInt(4); row >= 0; row--) {
+        String name = awkward(random) + ".png";
+        entries.add(new Dataset.Entry(ImageSource.of(write(folder, name)), awkward(random)));
+        csv.row(name, entries.get(entries.size() - 1).label());
+      }
+      assertThat(read(text.toString()).entries()).as("%s", text).isEqualTo(entries);
+    }
+  }
+
+  private static String awkward(SplittableRandom random) {
+    String letters = "=+-@'\",; \t\n#\\a1猫";
+    return random
+        .ints(random.nextInt(1, 6), 0, letters.length())
+        .mapToObj(i -> letters.substring(i, i + 1))
+        .collect(Collectors.joining());
+  }
+
+  private Dataset read(String text) throws IOException {
+    return Dataset.read(Files.writeString(folder.resolve("list.csv"), text));
+  }
+}
