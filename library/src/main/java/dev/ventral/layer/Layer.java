@@ -13,6 +13,13 @@ public interface Layer {
     return Learning.NOTHING;
   }
 
+  /**
+   * Refuses a number of training images that is too small, before any work is done.
+   *
+   * @throws IllegalArgumentException with the number needed
+   */
+  default void checkImages(int count) {}
+
   /** Learns the layer's arrays. Their names may hold letters, digits, hyphens and underscores. */
   default Map<String, Array> learn(Training training) {
     return Map.of();

@@ -100,6 +100,8 @@ public final class Trainer {
     List<Dataset.Entry> labelled = labelled(images, job);
     try (Runner runner = new Runner(graph, keptArrays(graph), job)) {
       Fitter fitter = new Fitter(runner, classifierOf(graph));
+      fitter.checkImages(
+          (int) Math.min(labelled.size(), (long) protocol.train() * images.classes().size()));
       try (Corpus pool = fitter.newCorpus()) {
         Splits splits =
             new Splits(
@@ -123,6 +125,7 @@ public final class Trainer {
     checkApart(trainingImages, testImages);
     try (Runner runner = new Runner(graph, keptArrays(graph), job)) {
       Fitter fitter = new Fitter(runner, classifierOf(graph));
+      fitter.checkImages(trainingImages.size());
       try (Corpus pool = fitter.newCorpus()) {
         int[] trained = IntStream.range(0, pool.read(runner, trainingImages)).toArray();
         if (pool.read(runner, testImages) == 0) {

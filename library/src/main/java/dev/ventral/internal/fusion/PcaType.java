@@ -40,6 +40,15 @@ public final class PcaType implements LayerType {
       }
 
       @Override
+      public void checkImages(int count) {
+        if (count <= settings.get(DIMENSIONS)) {
+          throw new IllegalArgumentException(
+              "%d images have at most %d principal components, not %d; ask for fewer dimensions, or give more images"
+                  .formatted(count, count - 1, settings.get(DIMENSIONS)));
+        }
+      }
+
+      @Override
       public Map<String, Array> learn(Training training) {
         return new RandomizedPca(training, settings.get(DIMENSIONS)).fit();
       }

@@ -48,14 +48,10 @@ final class RandomizedPca {
     this.training = training;
     this.dimensions = dimensions;
     this.rows = training.rows();
-    if (dimensions >= rows.count() || dimensions > rows.length()) {
+    if (dimensions > rows.length()) {
       throw new IllegalArgumentException(
-          "%d images of %d features have at most %d principal components, not %d; ask for fewer dimensions, or give more images"
-              .formatted(
-                  rows.count(),
-                  rows.length(),
-                  Math.min(rows.count() - 1, rows.length()),
-                  dimensions));
+          "%d features cannot be shortened to %d; ask for fewer dimensions"
+              .formatted(rows.length(), dimensions));
     }
     this.images =
         Arrays.stream(Draw.distinct(MOST_IMAGES, rows.count(), training.random(0)))

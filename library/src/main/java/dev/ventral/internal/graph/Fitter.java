@@ -64,13 +64,22 @@ public final class Fitter {
         body.forEach(node -> learn(node, corpus));
         return corpus.images();
       }
+      checkImages(images.size());
       corpus.read(runner, images);
+      checkImages(corpus.size());
       fitBody(corpus);
       extracted = extract(corpus);
     }
     try (extracted) {
       fitHead(extracted);
       return extracted.images();
+    }
+  }
+
+  /** Refuses a training set that is too small for a layer of the head. */
+  public void checkImages(int count) {
+    if (count > 0) {
+      head.forEach(node -> node.layer().checkImages(count));
     }
   }
 
@@ -91,6 +100,7 @@ public final class Fitter {
 
   /** Learns the head, afresh, from extracted features. */
   public void fitHead(Corpus extracted) {
+    checkImages(extracted.size());
     head.forEach(node -> network.forget(node.name()));
     head.forEach(
         node ->
