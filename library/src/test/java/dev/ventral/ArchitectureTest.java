@@ -1,0 +1,104 @@
+package dev.ventral;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.GeneralCodingRules;
+import dev.ventral.model.Model;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** A package uses only those of earlier tiers. */
+  private static final List<List<String>> TIERS =
+      List.of(
+          List.of("io", "linalg"),
+          List.of("job"),
+          List.of("image", "sparse"),
+          List.of("dataset"),
+          List.of("layer"),
+          List.of("hmp", "hmax", "baseline", "fusion", "classify"),
+          List.of("graph"),
+          List.of("model"),
+          List.of("experiment"));
+
+  private static final List<String> PUBLIC =
+      List.of("job", "image", "sparse", "dataset", "layer", "fusion", "model");
+
+  private static final JavaClasses LIBRARY =
+      new ClassFileImporter()
+          .importUrl(Model.class.getProtectionDomain().getCodeSource().getLocation());
+
+  @Test
+  void packagesUseOnlyEarlierTiers() {
+    for (int tier = 0; tier < TIERS.size(); tier++) {
+      for (String name : TIERS.get(tier)) {
+        Stream<String> forbidden =
+            TIERS.subList(tier, TIERS.size()).stream()
+                .flatMap(List::stream)
+                .filter(other -> !other.equals(name));
+        noClasses()
+            .that()
+            .resideInAnyPackage(packages(Stream.of(name)))
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(
+                Stream.concat(
+                        Stream.of(packages(forbidden)),
+                        Stream.of(packages(Stream.of("cpu", "cuda", "reference", "host"))))
+                    .toArray(String[]::new))
+            .check(LIBRARY);
+      }
+    }
+  }
+
+  @Test
+  void onlyTheListedPackagesArePublic() {
+    Stream<String> internal =
+        TIERS.stream().flatMap(List::stream).map(name -> "dev.ventral.internal." + name + "..");
+    classes()
+        .should()
+        .resideInAnyPackage(
+            Stream.concat(PUBLIC.stream().map(name -> "dev.ventral." + name), internal)
+                .toArray(String[]::new))
+        .check(LIBRARY);
+  }
+
+  @Test
+  void publicSignaturesNameNothingInternal() {
+    List<String> leaks =
+        LIBRARY.stream()
+            .filter(type -> !isInternal(type) && type.getModifiers().contains(JavaModifier.PUBLIC))
+            .flatMap(type -> type.getMembers().stream())
+            .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+            .filter(
+                member ->
+                    member.getAllInvolvedRawTypes().stream().anyMatch(ArchitectureTest::isInternal))
+            .map(member -> member.getFullName())
+            .toList();
+    assertThat(leaks).isEmpty();
+  }
+
+  @Test
+  void theLibraryNeverPrintsOrExits() {
+    GeneralCodingRules.NO_CLASSES_SHOULD_ACCESS_STANDARD_STREAMS.check(LIBRARY);
+    noClasses().should().callMethod(System.class, "exit", int.class).check(LIBRARY);
+  }
+
+  private static boolean isInternal(JavaClass type) {
+    return type.getPackageName().startsWith("dev.ventral.internal");
+  }
+
+  private static String[] packages(Stream<String> names) {
+    return names
+        .flatMap(
+            name -> Stream.of("dev.ventral." + name + "..", "dev.ventral.internal." + name + ".."))
+        .toArray(String[]::new);
+  }
+}

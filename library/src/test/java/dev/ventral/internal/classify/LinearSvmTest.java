@@ -1,0 +1,107 @@
+package dev.ventral.internal.classify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import de.bwaldvogel.liblinear.Feature;
+import de.bwaldvogel.liblinear.FeatureNode;
+import de.bwaldvogel.liblinear.Linear;
+import de.bwaldvogel.liblinear.Parameter;
+import de.bwaldvogel.liblinear.Problem;
+import de.bwaldvogel.liblinear.SolverType;
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
+import dev.ventral.engine.Shape;
+import dev.ventral.internal.sparse.Atoms;
+import dev.ventral.job.Job;
+import dev.ventral.layer.Rows;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LinearSvmTest {
+  private static final int CLASSES = 4;
+  private static final int ROWS = 200;
+  private static final int LENGTH = 30;
+  private static final double COST = 10;
+
+  private final int[] labels = IntStream.range(0, ROWS).map(row -> row * CLASSES / ROWS).toArray();
+  private final Array features = overlappingClasses();
+
+  @ParameterizedTest(name = "streaming {0}, bias {1}")
+  @CsvSource({"false, 0", "false, 0.5", "true, 0", "true, 0.5"})
+  void weightsMatchLiblinear(boolean streaming, float bias) {
+    Map<String, Array> ours;
+    try (Engine engine = Job.defaults().openEngine()) {
+      LinearSvm svm =
+          new LinearSvm(Rows.of(features), labels, CLASSES, COST, bias, engine, Job.defaults());
+      ours = streaming ? svm.solveStreaming(32) : svm.solveOnGram();
+      assertThat(engine.liveBytes()).isZero();
+    }
+    // Both stop near the one optimum of a strictly convex problem, whose weights reach about 8.
+    double tolerance = streaming ? 0.08 : 0.01;
+    de.bwaldvogel.liblinear.Model theirs = liblinear(bias);
+    for (int label = 0; label < CLASSES; label++) {
+      for (int column = 0; column < LENGTH; column++) {
+        assertThat((double) ours.get("weights").get(label, column))
+            .isCloseTo(theirs.getDecfunCoef(column + 1, label), within(tolerance));
+      }
+      assertThat((double) ours.get("offsets").get(0, label))
+          .isCloseTo(theirs.getDecfunBias(label), within(tolerance));
+    }
+  }
+
+  @Test
+  void theGramMatrixIsSummedOverTilesAndColumnBlocks() {
+    for (Shape shape : List.of(Shape.of(4100, 3), Shape.of(3, 8200))) {
+      Array rows = Array.zeros(shape);
+      for (int i = 0; i < rows.data().length; i++) {
+        rows.data()[i] = i % 7;
+      }
+      try (Engine engine = Job.defaults().openEngine()) {
+        float[][] gram = GramMatrix.of(Rows.of(rows), 0, shape.columns(), engine, Job.defaults());
+        int last = shape.rows() - 1;
+        double expected =
+            IntStream.range(0, shape.columns())
+                .mapToDouble(column -> rows.get(1, column) * rows.get(last, column))
+                .sum();
+        assertThat(new double[] {gram[1][last], gram[last][1]}).containsOnly(expected);
+      }
+    }
+  }
+
+  private Array overlappingClasses() {
+    SplittableRandom random = new SplittableRandom(2);
+    Array rows = Array.zeros(Shape.of(ROWS, LENGTH));
+    for (int i = 0; i < rows.data().length; i++) {
+      rows.data()[i] = random.nextFloat() + (i % LENGTH % CLASSES == labels[i / LENGTH] ? 0.2f : 0);
+    }
+    return Atoms.unit(rows);
+  }
+
+  private de.bwaldvogel.liblinear.Model liblinear(float bias) {
+    Problem problem = new Problem();
+    problem.l = ROWS;
+    problem.n = LENGTH + (bias > 0 ? 1 : 0);
+    problem.bias = bias > 0 ? bias : -1;
+    problem.y = Arrays.stream(labels).asDoubleStream().toArray();
+    problem.x =
+        IntStream.range(0, ROWS)
+            .mapToObj(
+                row ->
+                    IntStream.range(0, problem.n)
+                        .mapToObj(
+                            column ->
+                                new FeatureNode(
+                                    column + 1, column < LENGTH ? features.get(row, column) : bias))
+                        .toArray(Feature[]::new))
+            .toArray(Feature[][]::new);
+    Linear.disableDebugOutput();
+    return Linear.train(problem, new Parameter(SolverType.L2R_L2LOSS_SVC, COST, 1e-8));
+  }
+}
