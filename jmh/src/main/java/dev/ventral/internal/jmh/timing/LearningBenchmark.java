@@ -1,0 +1,79 @@
+package dev.ventral.internal.jmh.timing;
+
+import dev.ventral.internal.jmh.work.Patches;
+import dev.ventral.internal.jmh.work.Size;
+import dev.ventral.job.Job;
+import dev.ventral.job.Listener;
+import dev.ventral.job.Progress;
+import dev.ventral.sparse.Ksvd;
+import dev.ventral.sparse.Signals;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/**
+ * One iteration of MI-KSVD with 1,000 atoms: on 100,000 patches of 768 or, at the size for a card,
+ * on the published 1,000,000 of 3,888. The learner waits in its listener between calls.
+ */
+@State(org.openjdk.jmh.annotations.Scope.Benchmark)
+@SuppressWarnings("NullAway.Init") // JMH calls the set-up.
+public class LearningBenchmark implements Listener {
+  private final Semaphore allowed = new Semaphore(0);
+
+  /** A report for each finished iteration, or else what ended the learning. */
+  private final BlockingQueue<Object> events = new LinkedBlockingQueue<>();
+
+  private volatile boolean stopped;
+  private CompletableFuture<?> learning;
+
+  public static int samples(Size size) {
+    return size.pick(200, 100_000, 1_000_000);
+  }
+
+  @Setup
+  public void start(Conditions conditions) throws IOException, InterruptedException {
+    Size size = conditions.size;
+    Signals patches = new Patches(conditions.images, samples(size), size.pick(3, 16, 36));
+    Ksvd ksvd = Ksvd.of(size.extent(1000), 5).withIncoherence(0.1).withIterations(100_000);
+    Job job = conditions.job().withListener(this).withCancellation(() -> stopped);
+    learning =
+        CompletableFuture.runAsync(() -> ksvd.learn(patches, job), task -> new Thread(task).start())
+            .handle(
+                (nothing, failure) ->
+                    events.add(Objects.requireNonNullElse(failure, new CancellationException())));
+    awaitReport();
+  }
+
+  @Override
+  public void progress(Progress progress) {
+    events.add(progress);
+    allowed.acquireUninterruptibly();
+  }
+
+  @Benchmark
+  public void run() throws InterruptedException {
+    allowed.release();
+    awaitReport();
+  }
+
+  @TearDown
+  public void stop() {
+    stopped = true;
+    allowed.release();
+    learning.join();
+  }
+
+  private void awaitReport() throws InterruptedException {
+    if (events.take() instanceof Throwable end) {
+      throw new IllegalStateException("the learning ended", end);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.ventral.internal.jmh.work;
+
+import dev.ventral.dataset.Dataset;
+import dev.ventral.image.ImageSource;
+import java.awt.Color;
+import java.awt.GradientPaint;
+import java.awt.Graphics2D;
+import java.awt.RenderingHints;
+import java.awt.geom.AffineTransform;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+
+/** JPEG files in memory, all of one size, so that decoding is timed and the disk is not. */
+public final class Pictures {
+  private static final int DISTINCT = 32;
+  private static final int SHAPES = 60;
+
+  private final List<byte[]> files;
+
+  private Pictures(List<byte[]> files) {
+    this.files = files;
+  }
+
+  /** Draws pictures or, if a folder is named, stretches an even sample of its images. */
+  public static Pictures of(String folder, int width, int height) throws IOException {
+    List<ImageSource> photos =
+        folder.isEmpty() ? List.of() : Dataset.read(Path.of(folder)).images();
+    if (photos.isEmpty() && !folder.isEmpty()) {
+      throw new IllegalArgumentException(folder + " holds no images");
+    }
+    List<byte[]> files = new ArrayList<>();
+    for (int index = 0; index < DISTINCT; index++) {
+      BufferedImage picture = new BufferedImage(width, height, BufferedImage.TYPE_3BYTE_BGR);
+      if (photos.isEmpty()) {
+        draw(picture, new SplittableRandom(index));
+      } else {
+        ImageSource photo = photos.get((int) ((long) index * photos.size() / DISTINCT));
+        float[] pixels = photo.read(image -> image.pixels(height, width, 3)).data();
+        int[] levels =
+            IntStream.range(0, pixels.length).map(i -> Math.round(255 * pixels[i])).toArray();
+        picture.getRaster().setPixels(0, 0, width, height, levels);
+      }
+      ByteArrayOutputStream file = new ByteArrayOutputStream();
+      ImageIO.write(picture, "jpeg", file);
+      files.add(file.toByteArray());
+    }
+    return new Pictures(files);
+  }
+
+  /** Returns any number of images, by going round the pictures. */
+  public Stream<ImageSource> stream(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(index -> ImageSource.of(index + ".jpg", files.get(index % files.size())));
+  }
+
+  public Dataset unlabelled(int count) {
+    return Dataset.of(stream(count).map(image -> new Dataset.Entry(image, null)).toList());
+  }
+
+  /** Shaded shapes under grain. No patch is flat, so an engine can skip none. */
+  private static void draw(BufferedImage picture, SplittableRandom random) {
+    int width = picture.getWidth();
+    int height = picture.getHeight();
+    Graphics2D pen = picture.createGraphics();
+    pen.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);
+    pen.setColor(Color.GRAY);
+    pen.fillRect(0, 0, width, height);
+    for (int shape = 0; shape < SHAPES; shape++) {
+      int x = random.nextInt(width);
+      int y = random.nextInt(height);
+      int reach = 4 + width * (SHAPES - shape) / (2 * SHAPES);
+      pen.setPaint(
+          new GradientPaint(
+              x,
+              y,
+              new Color(random.nextInt()),
+              x + reach,
+              y + reach,
+              new Color(random.nextInt())));
+      pen.rotate(random.nextDouble(Math.PI), x, y);
+      pen.fillRoundRect(x, y, reach, 2 + random.nextInt(reach), reach / 2, reach / 2);
+      pen.setTransform(new AffineTransform());
+    }
+    pen.dispose();
+    int[] levels = picture.getRaster().getPixels(0, 0, width, height, (int[]) null);
+    Arrays.setAll(levels, i -> levels[i] * 7 / 8 + random.nextInt(32));
+    picture.getRaster().setPixels(0, 0, width, height, levels);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.ventral.internal.jmh.work;
+
+import dev.ventral.job.Job;
+import dev.ventral.model.Model;
+import dev.ventral.model.Recipe;
+import dev.ventral.model.Trainer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** The presets that are timed from JPEG bytes to feature vector. */
+public enum Preset {
+  MHMP("mhmp", 300, 200, 4, 512),
+  HMAX("hmax", 140, 140, 16, 2048),
+  HMP_FAST("hmp-fast", 300, 200, 32, 2048);
+
+  private static final int TRAINING_PICTURES = 8;
+
+  private final String recipe;
+  private final int width;
+  private final int height;
+  private final int onCpu;
+  private final int onGpu;
+
+  Preset(String recipe, int width, int height, int onCpu, int onGpu) {
+    this.recipe = recipe;
+    this.width = width;
+    this.height = height;
+    this.onCpu = onCpu;
+    this.onGpu = onGpu;
+  }
+
+  public String label() {
+    return "`%s`, %d × %d".formatted(recipe, width, height);
+  }
+
+  /** Returns the images of one timed call. */
+  public int images(Size size) {
+    return size.pick(2, onCpu, onGpu);
+  }
+
+  /** Takes the folder that {@link Pictures#of} does. */
+  public Pictures pictures(String folder) throws IOException {
+    return Pictures.of(folder, width, height);
+  }
+
+  /**
+   * Returns a model of the preset's own sizes. It learns only briefly, which lowers its accuracy
+   * and leaves the work of extraction as it is. The first call keeps it in a folder for the rest.
+   */
+  public Model model(Size size, Pictures pictures, Job job, Path folder) throws IOException {
+    Path file = folder.resolve("%s-%s.ventral".formatted(recipe, size));
+    if (!Files.exists(file)) {
+      Files.createDirectories(folder);
+      Job everyCore = job.withThreads(Runtime.getRuntime().availableProcessors());
+      int count = size == Size.SMOKE ? 2 : TRAINING_PICTURES;
+      new Trainer(everyCore).learn(brief(size), pictures.unlabelled(count)).save(file);
+    }
+    return Model.load(file);
+  }
+
+  private Recipe brief(Size size) {
+    Map<String, Integer> limits =
+        size == Size.SMOKE
+            ? Map.of("iterations", 1, "samples", 64, "atoms", 12, "count", 8, "size", 64)
+            : Map.of("iterations", 1, "samples", 4000);
+    Recipe brief = Recipe.preset(recipe);
+    for (Recipe.Step layer : brief.layers()) {
+      for (Map.Entry<String, Integer> limit : limits.entrySet()) {
+        if (layer.settings().asMap().containsKey(limit.getKey())) {
+          brief = brief.set("%s.%s=%d".formatted(layer.name(), limit.getKey(), limit.getValue()));
+        }
+      }
+    }
+    return brief;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.ventral.internal.jmh;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReportTest {
+  @Test
+  void ratiosThatFallShortAreMarked() {
+    Table table = new Table(Pattern.compile(""), true);
+    table.add(
+        new Row("OMP", "signals/s", 3_004_000)
+            .withTarget(4e6)
+            .withPeers(Map.of("PyTorch", 2e5))
+            .withTwoThreads(5.7e6));
+    table.add(
+        new Row("HMAX", "images/s", 20)
+            .withTarget(16)
+            .withPeers(Map.of("PyTorch", 25.0))
+            .withTwoThreads(30));
+
+    assertThat(table.markdown())
+        .contains(
+            "| OMP | signals/s | 3,000,000 | 4,000,000 | 0.751× **short** | PyTorch 200,000 (15.0×) | 5,700,000 (1.90×) |")
+        .contains("| 1.25× | PyTorch 25.0 (0.800× **short**) | 30.0 (1.50× **short**) |");
+  }
+
+  @Test
+  void aRowThatFailsIsNamedAndTheOthersGoOn() {
+    Table table = new Table(Pattern.compile("wanted"), false);
+    table.measure(
+        "wanted first",
+        work -> {
+          throw new IOException("planted by a test");
+        });
+    table.measure("left out", work -> new Row(work, "calls/s", 1));
+    table.measure("wanted second", work -> new Row(work, "calls/s", 1));
+
+    assertThat(table.complete()).isFalse();
+    assertThat(table.markdown())
+        .contains("| wanted first |  | failed |", "wanted second")
+        .doesNotContain("left out");
+  }
+
+  @Test
+  void onlyTheNamedPartOfAPageIsReplaced(@TempDir Path folder) throws IOException {
+    Page page =
+        new Page(
+            Files.writeString(
+                folder.resolve("page.md"), "a\n<!-- cpu -->\nold\n<!-- /cpu -->\nb\n"));
+
+    page.replace("cpu", "new\n");
+
+    assertThat(page.file()).hasContent("a\n<!-- cpu -->\nnew\n<!-- /cpu -->\nb\n");
+    assertThatThrownBy(() -> page.check("gpu")).hasMessageContaining("<!-- gpu -->");
+  }
+
+  @Test
+  void aFallbackKernelOfOpenBlasIsNoCeiling() {
+    Hardware.checkKernel("Cooperlake", List.of("avx2", "avx512f"));
+    assertThatThrownBy(() -> Hardware.checkKernel("Zen", List.of("avx2", "avx512f")))
+        .hasMessageContaining("OPENBLAS_CORETYPE=SkylakeX");
+    assertThatThrownBy(() -> Hardware.checkKernel("Prescott", List.of("avx2")))
+        .hasMessageContaining("OPENBLAS_CORETYPE=Haswell");
+  }
+}
