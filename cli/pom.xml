@@ -35,6 +35,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>org.owasp.encoder</groupId>
+      <artifactId>encoder</artifactId>
+      <version>1.6.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>echarts</artifactId>
       <version>5.3.1</version>

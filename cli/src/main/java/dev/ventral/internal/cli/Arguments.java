@@ -91,7 +91,8 @@ final class Arguments {
           && Files.exists(input)
           && open(() -> Files.isSameFile(output, input))) {
         throw new IllegalArgumentException(
-            "writing %s would replace an input; choose another name for -o".formatted(output));
+            "writing %s would replace an input; choose another name for the output"
+                .formatted(output));
       }
     }
   }

@@ -37,7 +37,9 @@ final class DemoCommand extends Subcommand {
   void run(Console console) throws IOException {
     Job job = flags.job(console);
     Path modelFile = folder.resolve("shapes.ventral");
+    Path report = ReportFlag.page(folder);
     Outputs.checkFile(modelFile);
+    Outputs.checkFile(report);
     Dataset training = draw("train", TRAINING_PER_CLASS, job);
     Dataset test = draw("test", TEST_PER_CLASS, job);
     console.note(
@@ -52,15 +54,24 @@ final class DemoCommand extends Subcommand {
     try (Predictor predictor = model.open(job)) {
       evaluation = predictor.evaluate(test);
     }
+    Page page =
+        new Page("Ventral demo")
+            .paragraph(
+                "Drawn shapes, told apart by features that were learned from the training pictures alone.");
+    Outputs.write(
+        report, new ModelReport(EvaluationReport.addTo(page, evaluation), model).add().html());
     answer(
         console,
-        EvaluateCommand.describe(evaluation).put("model", modelFile.toString()),
+        EvaluateCommand.describe(evaluation)
+            .put("model", modelFile.toString())
+            .put("report", report.toString()),
         EvaluateCommand.summary(evaluation)
             + Text.table(
                 List.of(
                     List.of(
                         "Pictures:", folder.resolve("train") + " and " + folder.resolve("test")),
-                    List.of("Model:", modelFile.toString()))));
+                    List.of("Model:", modelFile.toString()),
+                    List.of("Report:", report.toString()))));
   }
 
   private Dataset draw(String part, int perClass, Job job) throws IOException {
@@ -71,7 +82,8 @@ final class DemoCommand extends Subcommand {
       for (int index = 0; index < perClass; index++) {
         Path file = classFolder.resolve(Text.format("%s-%02d.png", label, index));
         Outputs.write(
-            file, Pictures.png(Drawings.draw(label, SIDE, job.random(part + label, index))));
+            file,
+            Pictures.encode(Drawings.draw(label, SIDE, job.random(part + label, index)), "png"));
         entries.add(new Dataset.Entry(ImageSource.of(file), label));
         job.report("drawing pictures", entries.size(), (long) perClass * Drawings.labels().size());
       }

@@ -36,6 +36,7 @@ final class EvaluateCommand extends Subcommand {
 
   @Mixin final LearningFlags recipe = new LearningFlags();
   @Mixin final ImageFlags flags = new ImageFlags();
+  @Mixin final ReportFlag report = new ReportFlag();
 
   @Option(
       names = "--train",
@@ -77,6 +78,7 @@ final class EvaluateCommand extends Subcommand {
     checkUsage();
     RecipeFlags.Choice choice = recipe.choose();
     Job job = flags.job(console);
+    report.check();
     long start = System.nanoTime();
     Evaluation evaluation = evaluate(choice, job);
     answer(
@@ -85,6 +87,13 @@ final class EvaluateCommand extends Subcommand {
             .put("seconds", secondsSince(start))
             .put("skipped", console.skippedFiles()),
         summary(evaluation));
+    report.write(
+        console,
+        () ->
+            EvaluationReport.addTo(new Page("Evaluation of " + recipe.source()), evaluation)
+                .section("Recipe")
+                .code(choice.recipe().toToml().strip())
+                .paragraph("Seed " + job.seed() + "."));
   }
 
   static Json describe(Evaluation evaluation) {
@@ -97,12 +106,16 @@ final class EvaluateCommand extends Subcommand {
         .put("classes", evaluation.accuracyByClass());
   }
 
+  static String accuracy(Evaluation evaluation) {
+    return Text.format("%.1f%%", evaluation.accuracy())
+        + (evaluation.trials().size() == 1 ? "" : Text.format(" ± %.1f", evaluation.deviation()));
+  }
+
   static String summary(Evaluation evaluation) {
     int trials = evaluation.trials().size();
     return Text.format(
-        "Accuracy: %.1f%%%s (mean over %s, %s%s, on %s)\n",
-        evaluation.accuracy(),
-        trials == 1 ? "" : Text.format(" ± %.1f", evaluation.deviation()),
+        "Accuracy: %s (mean over %s, %s%s, on %s)\n",
+        accuracy(evaluation),
         Text.count(evaluation.accuracyByClass().size(), "class"),
         Text.count(evaluation.outcomes().size() / trials, "test image"),
         trials == 1 ? "" : " in each of " + trials + " trials",

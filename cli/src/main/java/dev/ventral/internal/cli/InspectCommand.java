@@ -1,13 +1,22 @@
 package dev.ventral.internal.cli;
 
+import dev.ventral.dataset.Dataset;
+import dev.ventral.engine.Array;
+import dev.ventral.image.ImageSource;
+import dev.ventral.job.Job;
 import dev.ventral.model.Model;
+import dev.ventral.model.Predictor;
 import dev.ventral.model.Recipe;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -17,10 +26,50 @@ final class InspectCommand extends Subcommand {
   @Parameters(paramLabel = "MODEL", description = "A .ventral file.")
   Path file = Path.of("");
 
+  @Option(
+      names = "--images",
+      paramLabel = "DATA",
+      order = 31,
+      description =
+          "Search these images for the report's patches, instead of showing those that the model has kept. Repeatable.")
+  List<Path> images = new ArrayList<>();
+
+  @Mixin final ReportFlag report = new ReportFlag();
+  @Mixin final ImageFlags flags = new ImageFlags();
+
   @Override
   void run(Console console) throws IOException {
+    if (!images.isEmpty() && report.folder == null) {
+      throw new IllegalArgumentException("--images finds patches for a report; add --report DIR");
+    }
     Model model = Arguments.model(file);
+    report.check();
+    Page page = new Page("Model " + file);
+    if (images.isEmpty()) {
+      report.write(console, new ModelReport(page, model)::add);
+    } else {
+      Job job = flags.job(console);
+      Dataset searched = Arguments.images(images, job);
+      searched.skipped().forEach(job::skip);
+      try (Predictor predictor = model.open(job)) {
+        report.write(
+            console,
+            new ModelReport(page, model, layer -> search(predictor, searched, layer))::add);
+      }
+    }
     answer(console, describe(model), summary(model));
+  }
+
+  private static List<List<Array>> search(Predictor predictor, Dataset images, String layer) {
+    String stage = "searching for " + layer;
+    Stream<ImageSource> counted =
+        IntStream.range(0, images.size())
+            .mapToObj(
+                done -> {
+                  predictor.job().report(stage, done, images.size());
+                  return images.entries().get(done).image();
+                });
+    return predictor.strongestPatches(counted, layer, ModelReport.PATCHES_PER_ATOM);
   }
 
   private static Json describe(Model model) {
@@ -45,7 +94,8 @@ final class InspectCommand extends Subcommand {
         .put("layers", layers);
   }
 
-  private static String summary(Model model) {
+  /** Returns rows of a name and a value. */
+  static List<List<String>> facts(Model model) {
     List<List<String>> facts = new ArrayList<>();
     facts.add(
         List.of(
@@ -56,6 +106,10 @@ final class InspectCommand extends Subcommand {
     facts.add(List.of("features", model.recipe().featureLayer()));
     facts.add(List.of("seed", Long.toString(model.seed())));
     new TreeMap<>(model.provenance()).forEach((key, value) -> facts.add(List.of(key, value)));
+    return facts;
+  }
+
+  private static String summary(Model model) {
     List<List<String>> arrays = new ArrayList<>();
     for (Recipe.Step layer : model.recipe().layers()) {
       model
@@ -64,7 +118,7 @@ final class InspectCommand extends Subcommand {
               (name, array) ->
                   arrays.add(List.of(layer.name() + "/" + name, array.shape().toString())));
     }
-    return Text.table(facts)
+    return Text.table(facts(model))
         + "\n"
         + model.recipe().toToml()
         + (arrays.isEmpty() ? "" : "\nLearned arrays:\n" + Text.table(arrays));

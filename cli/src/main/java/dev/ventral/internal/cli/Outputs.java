@@ -1,6 +1,7 @@
 package dev.ventral.internal.cli;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -38,6 +39,10 @@ final class Outputs {
       // This fails, with the reason, for a name that the file system rejects.
       Arguments.check(() -> Files.size(target));
     }
+  }
+
+  static void write(Path target, String text) throws IOException {
+    write(target, text.getBytes(StandardCharsets.UTF_8));
   }
 
   /** Writes beside the target and renames, so that an older file is whole until the new one is. */

@@ -73,6 +73,15 @@ class RecipeFlags {
     return Stream.of(preset, config, model).filter(Objects::nonNull).count();
   }
 
+  /** Returns the file or preset that the recipe comes from. */
+  final String source() {
+    return Stream.of(model, config, preset)
+        .filter(Objects::nonNull)
+        .map(String::valueOf)
+        .findFirst()
+        .orElse(Recipe.presets().get(0));
+  }
+
   final Choice choose() {
     if (sources() > 1) {
       throw new IllegalArgumentException(
@@ -97,8 +106,6 @@ class RecipeFlags {
   }
 
   private Recipe written() {
-    return config != null
-        ? Arguments.recipe(config)
-        : Recipe.preset(Objects.requireNonNullElse(preset, Recipe.presets().get(0)));
+    return config != null ? Arguments.recipe(config) : Recipe.preset(source());
   }
 }

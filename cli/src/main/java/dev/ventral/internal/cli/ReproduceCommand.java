@@ -48,6 +48,7 @@ final class ReproduceCommand extends Subcommand {
   List<String> assignments = new ArrayList<>();
 
   @Mixin final ImageFlags flags = new ImageFlags();
+  @Mixin final ReportFlag report = new ReportFlag();
 
   @Override
   void run(Console console) throws IOException {
@@ -72,9 +73,12 @@ final class ReproduceCommand extends Subcommand {
               .formatted(data == null ? "" : data + " does not exist; ", name));
     }
     Job job = flags.job(console);
+    report.check();
     long start = System.nanoTime();
     Findings findings = experiment.run(data, settings, job);
     double seconds = secondsSince(start);
+    String conditions =
+        Text.format("Seed %d; took %s on %s.", job.seed(), Text.duration(seconds), job.engine());
     answer(
         console,
         new Json()
@@ -85,9 +89,8 @@ final class ReproduceCommand extends Subcommand {
             .put("seconds", seconds)
             .put("engine", job.engine())
             .put("skipped", console.skippedFiles()),
-        summary(findings)
-            + Text.format(
-                "Seed %d; took %s on %s.\n", job.seed(), Text.duration(seconds), job.engine()));
+        summary(findings) + conditions + "\n");
+    report.write(console, () -> FindingsReport.of(experiment, settings, findings, conditions));
   }
 
   private Settings settings(Experiment experiment) {

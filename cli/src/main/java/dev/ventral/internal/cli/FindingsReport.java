@@ -1,0 +1,49 @@
+package dev.ventral.internal.cli;
+
+import dev.ventral.layer.Settings;
+import dev.ventral.model.Experiment;
+import dev.ventral.model.Findings;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The page of a reproduced experiment. */
+final class FindingsReport {
+  private FindingsReport() {}
+
+  static Page of(Experiment experiment, Settings settings, Findings findings, String conditions) {
+    Page page =
+        new Page(experiment.name()).paragraph(experiment.description()).paragraph(conditions);
+    findings.notes().forEach(page::paragraph);
+    for (Findings.Table table : findings.tables()) {
+      page.section(table.title()).table(Figures.cells(table));
+      List<Findings.Row> both =
+          table.rows().stream()
+              .filter(row -> row.measured() != null && row.published() != null)
+              .toList();
+      if (!both.isEmpty()) {
+        page.charts(List.of(Charts.comparison(both)));
+      }
+    }
+    if (!findings.charts().isEmpty()) {
+      page.section("Curves").charts(findings.charts().stream().map(Charts::lines).toList());
+    }
+    if (!findings.dictionaries().isEmpty()) {
+      page.section("Dictionaries")
+          .tiles(
+              findings.dictionaries().stream()
+                  .map(
+                      tiles ->
+                          Atoms.sheet(
+                              tiles.atoms(), findings.dictionaries().size() > 1, tiles.title()))
+                  .toList());
+    }
+    return page.section("Settings")
+        .code(
+            settings.asMap().entrySet().stream()
+                .map(
+                    setting ->
+                        "%s.%s=%s"
+                            .formatted(experiment.name(), setting.getKey(), setting.getValue()))
+                .collect(Collectors.joining("\n")));
+  }
+}

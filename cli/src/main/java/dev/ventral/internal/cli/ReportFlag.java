@@ -1,0 +1,36 @@
+package dev.ventral.internal.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Asks for a report. */
+final class ReportFlag {
+  @Option(
+      names = "--report",
+      paramLabel = "DIR",
+      order = 30,
+      description = "Write DIR/index.html, a report that needs no other file.")
+  @Nullable Path folder;
+
+  static Path page(Path folder) {
+    return folder.resolve("index.html");
+  }
+
+  /** Refuses, before the work, a report that could not be written after it. */
+  void check() {
+    if (folder != null) {
+      Outputs.checkFile(page(folder));
+    }
+  }
+
+  /** Writes the report, if one was asked for. */
+  void write(Console console, Supplier<Page> report) throws IOException {
+    if (folder != null) {
+      Outputs.write(page(folder), report.get().html());
+      console.note("Report: " + page(folder));
+    }
+  }
+}
