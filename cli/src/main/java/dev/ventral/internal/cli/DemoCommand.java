@@ -47,7 +47,13 @@ final class DemoCommand extends Subcommand {
             .formatted(training.size() + test.size(), training.classes().size(), training.size()));
     Recipe recipe =
         Recipe.preset("hmp-fast")
-            .set("input.size=" + SIDE, "a2-codes.atoms=256", "a2-codes.samples=10000");
+            .set(
+                "input.size=" + SIDE,
+                "a2-patches.samples=20000",
+                "a2-patches.iterations=10",
+                "a2-codes.atoms=200",
+                "a2-codes.samples=6000",
+                "a2-codes.iterations=5");
     Model model = new Trainer(job).train(recipe, training);
     model.save(modelFile);
     Evaluation evaluation;

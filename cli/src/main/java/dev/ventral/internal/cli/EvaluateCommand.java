@@ -92,7 +92,7 @@ final class EvaluateCommand extends Subcommand {
         () ->
             EvaluationReport.addTo(new Page("Evaluation of " + recipe.source()), evaluation)
                 .section("Recipe")
-                .code(choice.recipe().toToml().strip())
+                .code(choice.recipe().toToml())
                 .paragraph("Seed " + job.seed() + "."));
   }
 

@@ -63,7 +63,7 @@ final class ModelReport {
       addPrototypes(layer, arrays);
     }
     return page.section("Recipe")
-        .code(model.recipe().toToml().strip())
+        .code(model.recipe().toToml())
         .section("Provenance")
         .table(
             Stream.concat(Stream.of(List.of("", "")), InspectCommand.facts(model).stream())

@@ -4,6 +4,7 @@ import java.awt.image.BufferedImage;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.owasp.encoder.Encode;
 
 /** One HTML page that needs no other file. Whatever is passed to it as text stays text. */
@@ -39,8 +40,12 @@ final class Page {
     return element("p", text);
   }
 
+  /** Adds preformatted text, whose paragraphs go side by side. */
   Page code(String text) {
-    return element("pre", text);
+    body.append("<div class=\"gallery\">");
+    Pattern.compile("\n\n").splitAsStream(text.strip()).forEach(block -> element("pre", block));
+    body.append("</div>\n");
+    return this;
   }
 
   /** Adds a row of headline facts, each a value over its name. */

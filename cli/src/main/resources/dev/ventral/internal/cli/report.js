@@ -56,12 +56,14 @@ function labelRoom(names, fontSize) {
 }
 
 function accuracies({ names, values, mean }) {
-  const { length, crowded, label } = layout(names.length, 56);
-  const bottom = labelRoom(names, label.fontSize) + (crowded ? 40 : 0);
+  const { length, pitch, crowded, label } = layout(names.length, 80);
+  const room = labelRoom(names, label.fontSize);
+  const level = room <= pitch;
+  const bottom = (level ? 30 : room) + (crowded ? 40 : 0);
   return {
     size: [length + 110, 250 + bottom],
     grid: { left: 50, right: 60, top: 15, bottom },
-    xAxis: namedAxis(names, { ...label, rotate: 90 }),
+    xAxis: namedAxis(names, { ...label, rotate: level ? 0 : 90 }),
     yAxis: { max: 100, axisLabel: { formatter: "{value}%" } },
     dataZoom: crowded ? [{ type: "slider" }] : [],
     tooltip: tooltip(([{ dataIndex }]) => [names[dataIndex], `${values[dataIndex].toFixed(1)}%`], "axis"),
@@ -81,8 +83,9 @@ function accuracies({ names, values, mean }) {
 }
 
 function confusion({ names, cells }) {
-  const { length, pitch, crowded, label } = layout(names.length, 48);
-  const margin = labelRoom(names, label.fontSize) + 24;
+  const { length, pitch, crowded, label } = layout(names.length, names.length > 12 ? 44 : 60);
+  const room = labelRoom(names, label.fontSize);
+  const margin = room + 24;
   const stripes = { show: !crowded, interval: 0, areaStyle: { color: ["#00000000", "#0000000a"] } };
   const axis = (name, rotate, more) =>
     namedAxis(
@@ -109,7 +112,7 @@ function confusion({ names, cells }) {
   return {
     size: [margin + length + 45, margin + length + (crowded ? 50 : 5)],
     grid: { left: margin, top: margin, width: length, height: length, show: true },
-    xAxis: axis("label given", 90, { position: "top" }),
+    xAxis: axis("label given", room <= pitch ? 0 : 90, { position: "top" }),
     yAxis: axis("true class", 0, { inverse: true }),
     dataZoom: crowded ? [{ type: "slider", xAxisIndex: 0 }, { type: "slider", yAxisIndex: 0 }] : [],
     visualMap: [scale(0, BLUE), scale(1, RED)],
