@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>dev.ventral.engine.cuda</module.name>
+    <jcuda.version>12.6.0</jcuda.version>
+    <javacpp.cuda.version>13.1-9.19-${javacpp.version}</javacpp.cuda.version>
   </properties>
 
   <dependencies>
@@ -25,6 +27,76 @@
       <groupId>dev.ventral</groupId>
       <artifactId>ventral-kernels</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <!-- JCuda's own choice of natives breaks on Arm, and for projects that depend on this one. -->
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda</artifactId>
+      <version>${jcuda.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jcuda</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda-natives</artifactId>
+      <version>${jcuda.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda-natives</artifactId>
+      <version>${jcuda.version}</version>
+      <classifier>windows-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcublas</artifactId>
+      <version>${jcuda.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jcuda</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcublas-natives</artifactId>
+      <version>${jcuda.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcublas-natives</artifactId>
+      <version>${jcuda.version}</version>
+      <classifier>windows-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${javacpp.cuda.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${javacpp.cuda.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${javacpp.cuda.version}</version>
+      <classifier>windows-x86_64</classifier>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.ventral</groupId>

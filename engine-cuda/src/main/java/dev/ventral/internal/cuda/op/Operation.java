@@ -1,0 +1,27 @@
+package dev.ventral.internal.cuda.op;
+
+import dev.ventral.engine.Shape;
+import java.util.List;
+
+/** An operation made ready for one device. */
+public interface Operation {
+  /**
+   * Queues the work on a batch, and returns the outputs.
+   *
+   * @param shapes for each output, the shape of each item
+   */
+  List<Batch> run(Work work, List<Batch> inputs, List<List<Shape>> shapes);
+
+  /** An operation with one output, and dense storage throughout. */
+  interface Dense extends Operation {
+    /** Queues the work that sets every value of the output. */
+    void fill(Work work, List<DenseBatch> inputs, DenseBatch output);
+
+    @Override
+    default List<Batch> run(Work work, List<Batch> inputs, List<List<Shape>> shapes) {
+      DenseBatch output = DenseBatch.allocate(work, shapes.get(0));
+      fill(work, inputs.stream().map(input -> input.dense(work)).toList(), output);
+      return List.of(output);
+    }
+  }
+}

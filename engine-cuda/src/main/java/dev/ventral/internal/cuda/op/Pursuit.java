@@ -1,0 +1,167 @@
+package dev.ventral.internal.cuda.op;
+
+import dev.ventral.engine.Precision;
+import dev.ventral.engine.Shape;
+import dev.ventral.engine.op.Conditioning;
+import dev.ventral.engine.op.Omp;
+import dev.ventral.internal.cuda.device.Buffer;
+import dev.ventral.internal.cuda.device.Grid;
+import dev.ventral.internal.cuda.driver.Blas;
+import dev.ventral.internal.kernels.Kernel;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Batch OMP. The limits here are those that {@code omp.cu} and {@code omp_fused.cu} are built to.
+ */
+final class Pursuit implements Operation {
+  private static final int SHORT_STEPS = 5;
+  private static final int LONG_STEPS = 10;
+  private static final int THREAD_ATOMS = 8;
+  private static final int REGISTER_THREADS = 384;
+  private static final int GENERAL_THREADS = 256;
+
+  private static final int FUSED_LENGTH = 128;
+  private static final int FUSED_SMALL_ATOMS = 96;
+  private static final int FUSED_MEDIUM_ATOMS = 320;
+  private static final int FUSED_SIGNALS = 8;
+  private static final int FUSED_THREADS = 128;
+
+  private final Omp op;
+  private final Kernel kernel;
+  private final int length;
+
+  /** The atoms, counting the zero ones that fill up the last vector or warp. */
+  private final int stride;
+
+  /** {@code [stride, length]}, or its transpose for a fused kernel. */
+  private final Buffer atoms;
+
+  private final Buffer gram;
+
+  Pursuit(Omp op, Work work) {
+    int count = op.atoms().shape().rows();
+    this.op = op;
+    this.kernel = kernelFor(op, work.routes().pursuit());
+    this.length = op.atoms().shape().columns();
+    this.stride =
+        switch (kernel) {
+          case OMP_FUSED_SMALL -> FUSED_SMALL_ATOMS;
+          case OMP_FUSED_MEDIUM -> FUSED_MEDIUM_ATOMS;
+          default -> (int) Grid.pieces(count, 4) * 4;
+        };
+    this.gram = work.words((long) stride * stride);
+    Buffer rows = work.zeros((long) stride * length);
+    work.lane().upload(rows.address(), op.atoms().data());
+    // Always exact, since the test for a dependent atom is finer than TF32.
+    work.lane()
+        .multiply(
+            Blas.Product.ofRows(
+                rows.address(), stride, rows.address(), stride, length, gram.address()),
+            Precision.EXACT);
+    this.atoms = isFused() ? Matrices.transpose(work, rows, stride, length, stride) : rows;
+  }
+
+  @Override
+  public List<Batch> run(Work work, List<Batch> inputs, List<List<Shape>> shapes) {
+    SparseBatch codes = SparseBatch.withRoom(work, shapes.get(0), item -> op.sparsity());
+    DenseBatch residuals = DenseBatch.allocate(work, shapes.get(1));
+    if (residuals.size() > 0) {
+      if (isFused()) {
+        runFused(work, inputs.get(0).dense(work), codes, residuals);
+      } else {
+        runInChunks(work, inputs.get(0), codes, residuals);
+      }
+    }
+    return List.of(codes, residuals);
+  }
+
+  private static Kernel kernelFor(Omp op, Routes.Pursuit allowed) {
+    int count = op.atoms().shape().rows();
+    boolean isShort = op.sparsity() <= SHORT_STEPS;
+    if (allowed == Routes.Pursuit.FUSED
+        && isShort
+        && count <= FUSED_MEDIUM_ATOMS
+        && op.atoms().shape().columns() <= FUSED_LENGTH) {
+      return count <= FUSED_SMALL_ATOMS ? Kernel.OMP_FUSED_SMALL : Kernel.OMP_FUSED_MEDIUM;
+    }
+    if (allowed != Routes.Pursuit.GENERAL
+        && op.sparsity() <= LONG_STEPS
+        && count <= THREAD_ATOMS * REGISTER_THREADS) {
+      return isShort ? Kernel.OMP_SHORT : Kernel.OMP_LONG;
+    }
+    return Kernel.OMP_GENERAL;
+  }
+
+  private boolean isFused() {
+    return kernel == Kernel.OMP_FUSED_SMALL || kernel == Kernel.OMP_FUSED_MEDIUM;
+  }
+
+  private void runFused(Work work, DenseBatch input, SparseBatch codes, DenseBatch residuals) {
+    Maps maps = Maps.of(input, input::address, op.window());
+    Conditioning conditioning = op.conditioning();
+    work.launch(
+        kernel,
+        Grid.ofThreads(Grid.pieces(maps.windows(), FUSED_SIGNALS) * Grid.WARP, FUSED_THREADS),
+        maps.upload(work),
+        maps.count(),
+        maps.windows(),
+        conditioning.centred(),
+        Codes.of(conditioning.divisor()),
+        conditioning.constant(),
+        atoms,
+        gram,
+        op.sparsity(),
+        op.tolerance(),
+        op.floor(),
+        codes.spans(0),
+        codes.entries(),
+        residuals.values());
+  }
+
+  private void runInChunks(Work work, Batch input, SparseBatch codes, DenseBatch residuals) {
+    Correlator correlator = new Correlator(atoms, stride, length, op.window(), op.conditioning());
+    int signals = (int) residuals.size();
+    int chunk = correlator.chunkRows(work, signals);
+    Correlator.Pass pass = correlator.over(work, input, chunk);
+    Buffer correlations = work.words((long) chunk * stride);
+    Buffer norms = work.words(chunk);
+    boolean general = kernel == Kernel.OMP_GENERAL;
+    Buffer inverses =
+        work.words(general ? grid(work, chunk).blocks() * op.sparsity() * op.sparsity() : 0);
+
+    for (int first = 0; first < signals; first += chunk) {
+      int rows = Math.min(chunk, signals - first);
+      pass.correlate(first, rows, correlations.address(), norms);
+      List<Object> values =
+          new ArrayList<>(
+              List.of(
+                  correlations,
+                  norms,
+                  first,
+                  gram,
+                  stride,
+                  op.sparsity(),
+                  op.tolerance(),
+                  op.floor(),
+                  codes.spans(0),
+                  codes.entries(),
+                  residuals.values()));
+      if (general) {
+        values.addAll(List.of(rows, inverses));
+      }
+      work.launch(kernel, grid(work, rows), values.toArray());
+    }
+  }
+
+  private Grid grid(Work work, int signals) {
+    if (kernel != Kernel.OMP_GENERAL) {
+      return Grid.ofBlocks(
+          signals, Grid.blockOf(Grid.pieces(stride, THREAD_ATOMS), REGISTER_THREADS));
+    }
+    int threads = Grid.blockOf(Math.max(op.sparsity(), stride / THREAD_ATOMS), GENERAL_THREADS);
+    // As many blocks as run at once: each needs scratch of its own.
+    int resident = work.multiprocessors() * (4 * GENERAL_THREADS / threads);
+    return work.striding(Grid.ofBlocks(signals, threads).atMost(resident));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.ventral.internal.cuda.op;
+
+import java.util.Optional;
+
+/**
+ * Which ways of computing an operation may be taken. Users always get {@link #BEST}; the others let
+ * tests send small cases down the routes that only large ones would take.
+ *
+ * @param pursuit the most specialised form of OMP to use
+ * @param sparseDensity the share of non-zeros up to which a sparse input is worked on as it is
+ * @param cramped whether chunks and grids are tiny, so that every loop over them runs many times
+ */
+public record Routes(Pursuit pursuit, double sparseDensity, boolean cramped) {
+  /**
+   * The fastest routes. A multiply-add whose operand comes from the L2 cache costs about twenty of
+   * a dense product's.
+   */
+  public static final Routes BEST = new Routes(Pursuit.FUSED, 0.05, false);
+
+  /** The forms of OMP. A dictionary too large for one takes the next. */
+  public enum Pursuit {
+    FUSED,
+    IN_REGISTERS,
+    GENERAL
+  }
+
+  /** Returns the batch if it is stored sparsely and is best left so. */
+  Optional<SparseBatch> keptSparse(Batch batch) {
+    return batch instanceof SparseBatch sparse && sparse.density() <= sparseDensity
+        ? Optional.of(sparse)
+        : Optional.empty();
+  }
+}

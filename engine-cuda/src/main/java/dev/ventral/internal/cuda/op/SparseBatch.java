@@ -1,0 +1,195 @@
+package dev.ventral.internal.cuda.op;
+
+import dev.ventral.engine.Shape;
+import dev.ventral.engine.SparseArray;
+import dev.ventral.internal.cuda.device.Buffer;
+import dev.ventral.internal.cuda.device.Lane;
+import dev.ventral.internal.kernels.Kernel;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Sparse items: for each row a span (start and count) of the batch's entries (column and value).
+ *
+ * <p>Rows may leave gaps between them. So a kernel can give each row fixed room, and the host never
+ * has to wait to learn how many entries there are.
+ */
+public final class SparseBatch implements Batch {
+  private static final int PAIR_BYTES = 8;
+
+  private final List<Shape> shapes;
+  private final long[] firstRows;
+  private final long[] firstEntries;
+  private final int widest;
+  private final Buffer spans;
+  private final Buffer entries;
+
+  private SparseBatch(Work work, List<Shape> shapes, IntToLongFunction room, int widest) {
+    int items = shapes.size();
+    this.shapes = shapes;
+    this.firstRows = Batch.starts(items, item -> shapes.get(item).rows());
+    this.firstEntries = Batch.starts(items, room);
+    this.widest = widest;
+    this.entries = work.words(2L * Work.counted(firstEntries[items], "sparse entries"));
+    this.spans = work.words(2 * firstRows[items]);
+  }
+
+  /** Allocates a batch in which every row of an item has room for the same number of entries. */
+  static SparseBatch withRoom(Work work, List<Shape> shapes, IntUnaryOperator perRow) {
+    return new SparseBatch(
+        work,
+        shapes,
+        item -> (long) shapes.get(item).rows() * perRow.applyAsInt(item),
+        IntStream.range(0, shapes.size()).map(perRow).max().orElse(0));
+  }
+
+  static SparseBatch upload(Work work, List<SparseArray> items) {
+    SparseBatch batch =
+        new SparseBatch(
+            work,
+            items.stream().map(SparseArray::shape).toList(),
+            item -> items.get(item).entries(),
+            items.stream().mapToInt(SparseBatch::checkedWidest).max().orElse(0));
+    for (int item = 0; item < items.size(); item++) {
+      batch.send(work.lane(), item, items.get(item));
+    }
+    return batch;
+  }
+
+  /** Returns the address of an item's first span. */
+  long spans(int item) {
+    return spans.address() + firstRows[item] * PAIR_BYTES;
+  }
+
+  Buffer entries() {
+    return entries;
+  }
+
+  long firstEntry(int item) {
+    return firstEntries[item];
+  }
+
+  /** Returns the most entries that an item can have. */
+  int room(int item) {
+    return (int) (firstEntries[item + 1] - firstEntries[item]);
+  }
+
+  /** Returns the most entries that any row can have. */
+  int widest() {
+    return widest;
+  }
+
+  /** Returns the largest share of any item's values that can be other than zero. */
+  double density() {
+    return IntStream.range(0, items())
+        .mapToDouble(item -> room(item) / Math.max(1.0, shape(item).size()))
+        .max()
+        .orElse(0);
+  }
+
+  @Override
+  public List<Shape> shapes() {
+    return shapes;
+  }
+
+  @Override
+  public List<Buffer> buffers() {
+    return List.of(spans, entries);
+  }
+
+  @Override
+  public SparseArray read(Lane lane, int item) {
+    int rows = shape(item).rows();
+    int[] spanPairs = readPairs(lane, spans(item), rows);
+    int[] entryPairs = readPairs(lane, entryAddress(item), room(item));
+    int[] starts = new int[rows + 1];
+    for (int row = 0; row < rows; row++) {
+      starts[row + 1] = starts[row] + spanPairs[2 * row + 1];
+    }
+    int[] columns = new int[starts[rows]];
+    float[] values = new float[starts[rows]];
+    for (int row = 0; row < rows; row++) {
+      int pair = 2 * (int) (spanPairs[2 * row] - firstEntry(item));
+      for (int entry = starts[row]; entry < starts[row + 1]; entry++) {
+        columns[entry] = entryPairs[pair++];
+        values[entry] = Float.intBitsToFloat(entryPairs[pair++]);
+      }
+    }
+    return SparseArray.of(shape(item), starts, columns, values);
+  }
+
+  @Override
+  public DenseBatch dense(Work work) {
+    DenseBatch dense = DenseBatch.zeros(work, shapes);
+    dense.convert(work, Kernel.EXPAND, this);
+    return dense;
+  }
+
+  @Override
+  public SparseBatch sparse(Work work) {
+    return this;
+  }
+
+  private long entryAddress(int item) {
+    return entries.address() + firstEntry(item) * PAIR_BYTES;
+  }
+
+  private void send(Lane lane, int item, SparseArray array) {
+    int[] starts = array.starts();
+    int shift = (int) firstEntry(item);
+    lane.upload(
+        spans(item),
+        starts.length - 1,
+        PAIR_BYTES,
+        (pinned, first, count) -> {
+          for (int row = first; row < first + count; row++) {
+            pinned.putInt(shift + starts[row]).putInt(starts[row + 1] - starts[row]);
+          }
+        });
+    lane.upload(
+        entryAddress(item),
+        array.entries(),
+        PAIR_BYTES,
+        (pinned, first, count) -> {
+          for (int entry = first; entry < first + count; entry++) {
+            pinned.putInt(array.columns()[entry]).putFloat(array.values()[entry]);
+          }
+        });
+  }
+
+  private static int[] readPairs(Lane lane, long address, int pairs) {
+    int[] words = new int[Math.multiplyExact(2, pairs)];
+    lane.download(
+        address,
+        words.length,
+        Integer.BYTES,
+        (pinned, first, count) -> pinned.asIntBuffer().get(words, first, count));
+    return words;
+  }
+
+  /** A stray index would be a wild access on the device, which ends its use by this process. */
+  private static int checkedWidest(SparseArray array) {
+    int[] starts = array.starts();
+    int widest = 0;
+    for (int row = 1; row < starts.length; row++) {
+      if (starts[row] < starts[row - 1]) {
+        throw new IllegalArgumentException(
+            "row %d of %s ends before it starts; row starts must never fall"
+                .formatted(row - 1, array));
+      }
+      widest = Math.max(widest, starts[row] - starts[row - 1]);
+    }
+    int width = array.shape().columns();
+    for (int entry = 0; entry < array.entries(); entry++) {
+      int column = array.columns()[entry];
+      if (column < 0 || column >= width) {
+        throw new IllegalArgumentException(
+            "%s has an entry in column %d; columns run from 0 to %d"
+                .formatted(array, column, width - 1));
+      }
+    }
+    return widest;
+  }
+}

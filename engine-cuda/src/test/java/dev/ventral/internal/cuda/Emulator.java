@@ -1,0 +1,118 @@
+package dev.ventral.internal.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ventral.internal.cuda.driver.LibraryFolders;
+import dev.ventral.internal.cuda.driver.Natives;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * Makes the emulator this JVM's CUDA driver, and puts its settings back after each test.
+ *
+ * <p>Where it cannot be built the tests are skipped, or fail if {@code CI} is {@code true}. With
+ * {@code -Dventral.test.gpu=true} the installed driver is used instead, and tests that need the
+ * emulator are skipped.
+ */
+public final class Emulator implements BeforeEachCallback, AfterEachCallback {
+  /** Whether tests run on the installed driver. */
+  static final boolean REPLACED = Boolean.getBoolean("ventral.test.gpu");
+
+  /** The emulator's sources; tests run in the folder of a module. */
+  static final Path SOURCES = Path.of("../kernels/emulator").toAbsolutePath().normalize();
+
+  private static final Map<Setting, Long> CHANGED = new HashMap<>();
+  private static @Nullable Path folder;
+
+  /** As in {@code emulator.h}, and described in {@code settings.cpp}. */
+  public enum Setting {
+    REVERSE_ORDER(0),
+    GUARD_BEFORE(1),
+    DEVICES(2),
+    MEMORY_KIB(3),
+    DRIVER_VERSION(4),
+    REFUSE_LAUNCH(5),
+    LOSE_DEVICE(6),
+    DEFECT(7);
+
+    private final int number;
+
+    Setting(int number) {
+      this.number = number;
+    }
+
+    /** Changes the setting for the rest of this test. */
+    public void set(long value) {
+      folder();
+      CHANGED.putIfAbsent(this, exchange(number, value));
+    }
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    if (!REPLACED) {
+      folder();
+    }
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    CHANGED.forEach((setting, value) -> exchange(setting.number, value));
+    CHANGED.clear();
+  }
+
+  /** Builds and loads the emulator, the first time, and returns its folder. */
+  public static synchronized Path folder() {
+    Assumptions.assumeFalse(REPLACED, "this test needs the emulator");
+    if (folder == null) {
+      if (!canBuild()) {
+        String reason = "the emulator needs g++ on Linux x86-64";
+        assertThat(System.getenv("CI")).as(reason).isNotEqualTo("true");
+        Assumptions.abort(reason);
+      }
+      Path built = Path.of(output(new ProcessBuilder(SOURCES.resolve("build").toString())).strip());
+      System.setProperty(LibraryFolders.PROPERTY, built.toString());
+      assertThat(Natives.driver().cards()).allMatch(card -> card.emulated());
+      folder = built;
+    }
+    return folder;
+  }
+
+  /** Returns the memory that the driver has given out, on all devices. */
+  public static native long allocatedBytes();
+
+  /** Runs a program that must succeed, and returns its standard output. */
+  static String output(ProcessBuilder command) {
+    try {
+      Process process = command.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+      String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+      assertThat(process.onExit().join().exitValue())
+          .as("%s: %s", command.command(), output)
+          .isZero();
+      return output;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static native long exchange(int setting, long value);
+
+  private static boolean canBuild() {
+    return System.getProperty("os.name").equals("Linux")
+        && System.getProperty("os.arch").equals("amd64")
+        && Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+            .anyMatch(bin -> Files.isExecutable(Path.of(bin, "g++")));
+  }
+}
