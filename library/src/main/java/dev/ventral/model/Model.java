@@ -4,8 +4,11 @@ import dev.ventral.engine.Array;
 import dev.ventral.internal.graph.Runner;
 import dev.ventral.internal.io.AtomicFile;
 import dev.ventral.internal.model.ModelFile;
+import dev.ventral.internal.model.ModelStream;
 import dev.ventral.job.Job;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -32,9 +35,23 @@ public final class Model {
     return new Model(ModelFile.read(file));
   }
 
+  /**
+   * Reads the bytes of a {@code .ventral} file, such as a resource, and leaves the stream open.
+   *
+   * @throws IllegalArgumentException as {@link #load(Path)} does
+   */
+  public static Model load(InputStream in) throws IOException {
+    return new Model(ModelStream.read(in));
+  }
+
+  /** Writes the bytes of a {@code .ventral} file, and leaves the stream open. */
+  public void save(OutputStream out) throws IOException {
+    ModelFile.write(contents, out);
+  }
+
   /** Writes a {@code .ventral} file. An older one stays whole until the new one is. */
   public void save(Path file) throws IOException {
-    AtomicFile.write(file, out -> ModelFile.write(contents, out));
+    AtomicFile.write(file, this::save);
   }
 
   /** Opens the model on the best engine. */

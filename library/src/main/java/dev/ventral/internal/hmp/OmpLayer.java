@@ -14,6 +14,7 @@ import dev.ventral.internal.sparse.Atoms;
 import dev.ventral.internal.sparse.DictionaryLearner;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.internal.sparse.Objective;
+import dev.ventral.internal.sparse.SampleRows;
 import dev.ventral.internal.sparse.Samples;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.Learning;
@@ -31,6 +32,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Learns a dictionary from windows of its input by MI-KSVD, and codes every window with it. */
 public final class OmpLayer implements Layer {
@@ -101,7 +103,7 @@ public final class OmpLayer implements Layer {
   }
 
   /** Returns the dictionary that learning starts from. */
-  public Dictionary start(Samples samples, RandomGenerator random) {
+  public Dictionary start(SampleRows samples, RandomGenerator random) {
     return new Dictionary(
         Atoms.drawn(samples, settings.get(OmpType.ATOMS), FLAT, random), List.of());
   }
@@ -111,31 +113,7 @@ public final class OmpLayer implements Layer {
     String stage = "sampling " + training.layer();
     int images = Math.min(training.size(), count);
     training.job().report(stage, 0, images);
-    Iterator<HostArray> drawn =
-        training
-            .visit(
-                images,
-                (scope, inputs, first) -> {
-                  Tensor maps = inputs.get(0).only();
-                  List<Array> positions = new ArrayList<>();
-                  for (int image = first; image < first + maps.items(); image++) {
-                    int share = count / images + (image < count % images ? 1 : 0);
-                    positions.add(
-                        positions(
-                            window.over(maps.shapes().get(image - first)),
-                            share,
-                            training.random(image)));
-                  }
-                  GatherAt gather =
-                      new GatherAt(
-                          window, conditioning(window.over(maps.shapes().get(0)).columns()));
-                  Tensor rows = scope.apply(gather, maps, scope.upload(positions));
-                  return IntStream.range(0, rows.items())
-                      .<HostArray>mapToObj(ofPixels ? rows::read : rows::readSparse)
-                      .toList();
-                })
-            .iterator();
-
+    Iterator<HostArray> drawn = windows(training, count, 0, training.size()).iterator();
     HostArray rows = drawn.next();
     Samples samples = new Samples(rows.shape().columns(), training.job());
     try {
@@ -144,15 +122,46 @@ public final class OmpLayer implements Layer {
         samples.add(drawn.next());
         training.job().report(stage, done + 1, images);
       }
-      if (samples.count() == 0) {
-        throw new IllegalArgumentException(
-            "no training image is large enough for a window of side %d; raise input.size or input.minimum"
-                .formatted(window.side()));
-      }
+      checkAny(samples);
       return samples;
     } catch (RuntimeException e) {
       samples.close();
       throw e;
+    }
+  }
+
+  /**
+   * Returns each image's share of {@code count} windows. The training may hold a part of a larger
+   * sample: the images from {@code offset} onwards, of {@code total}.
+   */
+  public Stream<HostArray> windows(Training training, int count, int offset, int total) {
+    int images = Math.min(total, count);
+    return training.visit(
+        Math.max(0, images - offset),
+        (scope, inputs, first) -> {
+          Tensor maps = inputs.get(0).only();
+          List<Array> positions = new ArrayList<>();
+          for (int item = 0; item < maps.items(); item++) {
+            int image = offset + first + item;
+            int share = count / images + (image < count % images ? 1 : 0);
+            positions.add(
+                positions(window.over(maps.shapes().get(item)), share, training.random(image)));
+          }
+          GatherAt gather =
+              new GatherAt(window, conditioning(window.over(maps.shapes().get(0)).columns()));
+          Tensor rows = scope.apply(gather, maps, scope.upload(positions));
+          return IntStream.range(0, rows.items())
+              .<HostArray>mapToObj(ofPixels ? rows::read : rows::readSparse)
+              .toList();
+        });
+  }
+
+  /** Refuses a sample that has no window. */
+  public void checkAny(SampleRows samples) {
+    if (samples.count() == 0) {
+      throw new IllegalArgumentException(
+          "no training image is large enough for a window of side %d; raise input.size or input.minimum"
+              .formatted(window.side()));
     }
   }
 
@@ -176,7 +185,8 @@ public final class OmpLayer implements Layer {
     return Array.of(Shape.of(chosen.length, 2), positions);
   }
 
-  private static Map<String, Array> toArrays(Dictionary dictionary) {
+  /** Returns the arrays that a model keeps of a dictionary. */
+  public static Map<String, Array> toArrays(Dictionary dictionary) {
     float[][] history =
         dictionary.history().stream()
             .map(

@@ -44,7 +44,7 @@ public final class Atoms {
    * Returns different samples whose energy is above a floor, normalised. If there are too few,
    * random directions make up the number.
    */
-  public static Array drawn(Samples samples, int count, double floor, RandomGenerator random) {
+  public static Array drawn(SampleRows samples, int count, double floor, RandomGenerator random) {
     int length = samples.length();
     FloatBuffer atoms = FloatBuffer.wrap(Array.zeros(Shape.of(count, length)).data());
     int[] order = Draw.distinct(100 * count, samples.count(), random);

@@ -14,7 +14,7 @@ final class DeadAtoms {
 
   /** Changes the atoms in place, and returns how many it replaced. */
   static int replace(
-      Array atoms, Array gram, float[] users, float[] errors, float floor, Samples samples) {
+      Array atoms, Array gram, float[] users, float[] errors, float floor, SampleRows samples) {
     int[] dead =
         IntStream.range(0, users.length)
             .filter(atom -> users[atom] < FEWEST_USERS || repeatsEarlier(gram, atom))

@@ -6,15 +6,12 @@ import dev.ventral.engine.EngineException;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Tensor;
-import dev.ventral.engine.op.MatMul;
 import dev.ventral.job.Job;
-import dev.ventral.job.Progress;
 import dev.ventral.sparse.Dictionary;
 import dev.ventral.sparse.Ksvd;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -27,7 +24,7 @@ public final class DictionaryLearner implements AutoCloseable {
   private final Scope scope;
   private final Samples samples;
   private final Objective objective;
-  private final Ksvd.Update kind;
+  private final Iterations<AtomUpdate> loop;
   private final Job job;
   private final List<Tensor> resident = new ArrayList<>();
 
@@ -37,7 +34,16 @@ public final class DictionaryLearner implements AutoCloseable {
     this.scope = engine.newScope();
     this.samples = samples;
     this.objective = objective;
-    this.kind = kind;
+    this.loop =
+        new Iterations<>(
+            scope,
+            samples,
+            objective,
+            count ->
+                kind == Ksvd.Update.PARALLEL
+                    ? new ParallelUpdate(scope)
+                    : new SequentialUpdate(scope, count, samples),
+            (atoms, update) -> code(atoms, update::observe));
     this.job = job;
     if (samples.bytes() < (engine.budgetBytes() - engine.liveBytes()) * 0.6) {
       try {
@@ -53,56 +59,27 @@ public final class DictionaryLearner implements AutoCloseable {
   /** Iterates until the history is as long as asked, and shows each new state to an observer. */
   public Dictionary learn(
       String stage, Dictionary start, int iterations, Consumer<Dictionary> observer) {
-    Dictionary state = start;
-    job.report(stage, state.history().size(), iterations);
-    while (state.history().size() < iterations) {
-      state = iterate(state, state.history().size() + 1 < iterations);
-      observer.accept(state);
-      Dictionary.Iteration last = state.history().get(state.history().size() - 1);
-      String detail =
-          String.format(
-              Locale.ROOT,
-              "error %.4f, coherence %.4f, replaced %d",
-              last.error(),
-              last.coherence(),
-              last.replaced());
-      job.report(new Progress(stage, state.history().size(), iterations, detail));
+    return loop.run(stage, start, iterations, job, observer);
+  }
+
+  /** Codes the samples as one of several {@link Shards}. There must be at least one sample. */
+  public Statistics statistics(Array atoms) {
+    try (ParallelUpdate update = new ParallelUpdate(scope)) {
+      float[] errors = code(atoms, update::observe);
+      return new Statistics(update.sums(), errors);
     }
-    return state;
   }
 
   /**
    * Returns the squared error of coding the samples with some atoms, as a share of their energy.
    */
   public double error(Array atoms) {
-    return relative(code(atoms, (signals, codes) -> {}));
+    return loop.relative(code(atoms, (signals, codes) -> {}));
   }
 
   @Override
   public void close() {
     scope.close();
-  }
-
-  private Dictionary iterate(Dictionary state, boolean replaceDead) {
-    int count = state.atoms().shape().rows();
-    try (Workspace work = new Workspace(scope);
-        AtomUpdate update =
-            kind == Ksvd.Update.PARALLEL
-                ? new ParallelUpdate(scope)
-                : new SequentialUpdate(scope, count, samples)) {
-      float[] errors = code(state.atoms(), update::observe);
-      Tensor improved =
-          work.hold(update.improve(state.atoms(), objective.penalty(samples.energy(), count)));
-      Array gram = work.apply(MatMul.ROWS_BY_ROWS, improved, improved).read(0);
-      Array atoms = improved.read(0);
-      int replaced =
-          replaceDead
-              ? DeadAtoms.replace(atoms, gram, update.users(), errors, objective.floor(), samples)
-              : 0;
-      List<Dictionary.Iteration> history = new ArrayList<>(state.history());
-      history.add(new Dictionary.Iteration(relative(errors), Atoms.coherence(gram), replaced));
-      return new Dictionary(atoms, history);
-    }
   }
 
   /** Codes every chunk, and returns each sample's squared error. */
@@ -125,13 +102,5 @@ public final class DictionaryLearner implements AutoCloseable {
       chunkErrors.forEach(tensor -> errors.put(tensor.read(0).data()));
       return errors.array();
     }
-  }
-
-  private double relative(float[] errors) {
-    double sum = 0;
-    for (float error : errors) {
-      sum += error;
-    }
-    return samples.energy() == 0 ? 0 : sum / samples.energy();
   }
 }

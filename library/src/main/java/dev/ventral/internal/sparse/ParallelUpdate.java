@@ -37,7 +37,11 @@ final class ParallelUpdate implements AtomUpdate {
 
   @Override
   public void observe(Tensor signals, Tensor codes) {
-    List<Tensor> terms = scope.run(statistics, signals, codes);
+    add(scope.run(statistics, signals, codes));
+  }
+
+  /** Takes in, and will free, the outputs of {@link CodeStatistics} for some more samples. */
+  void add(List<Tensor> terms) {
     if (sums.isEmpty()) {
       sums.addAll(terms);
       return;
@@ -45,6 +49,10 @@ final class ParallelUpdate implements AtomUpdate {
     for (int i = 0; i < terms.size(); i++) {
       sums.set(i, Workspace.accumulate(scope, sums.get(i), terms.get(i)));
     }
+  }
+
+  List<Array> sums() {
+    return sums.stream().map(sum -> sum.read(0)).toList();
   }
 
   @Override

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Where chunks end depends only on the rows, so results do not depend on the memory at hand.
  */
-public final class Samples implements AutoCloseable {
+public final class Samples implements SampleRows, AutoCloseable {
   private static final int CHUNK_VALUES = 1 << 24;
   private static final int CHUNK_ROWS = 1 << 17;
 
@@ -84,17 +84,17 @@ public final class Samples implements AutoCloseable {
     pendingBytes += size;
   }
 
-  /** Returns the number of rows. */
+  @Override
   public int count() {
     return firstRow(chunks());
   }
 
-  /** Returns the length of a row. */
+  @Override
   public int length() {
     return length;
   }
 
-  /** Returns the sum of the squares of all values. */
+  @Override
   public double energy() {
     return energy;
   }
@@ -120,7 +120,8 @@ public final class Samples implements AutoCloseable {
   }
 
   /** Returns chosen rows, reading each chunk at most once. */
-  Array rows(int[] indices) {
+  @Override
+  public Array rows(int[] indices) {
     Array rows = Array.zeros(Shape.of(indices.length, length));
     for (int index = 0; index < chunks(); index++) {
       HostArray chunk = null;
