@@ -122,6 +122,10 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -135,6 +139,45 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <!-- After "package", which is as far as the launcher builds. -->
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <excludePackageNames>dev.ventral.internal:dev.ventral.internal.*</excludePackageNames>
+          <!-- Comments are sentences, which need not repeat themselves in @param and @return. -->
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <legacyMode>true</legacyMode>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <notimestamp>true</notimestamp>
+          <quiet>true</quiet>
+          <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -13,7 +13,36 @@
 
   <properties>
     <module.name>dev.ventral.spark</module.name>
+    <spark.version>4.3.0</spark.version>
+    <spark.annotations.version>2.21</spark.annotations.version>
+    <test.jvm.options>--add-modules jdk.incubator.vector -Djava.awt.headless=true -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</test.jvm.options>
   </properties>
+
+  <!-- What Spark was built with, where Maven would choose something older. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.scala-lang</groupId>
+        <artifactId>scala-library</artifactId>
+        <version>2.13.18</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.22.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.22.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.20.0</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>
@@ -21,5 +50,147 @@
       <artifactId>ventral-library</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For the bundle. -->
+    <dependency>
+      <groupId>dev.ventral</groupId>
+      <artifactId>ventral-engine-cuda</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-mllib_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Spark's own jars come first on its class path, so the bundle renames whatever both use. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>bundle</shadedClassifierName>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.slf4j:*</exclude>
+                  <exclude>com.ning:compress-lzf</exclude>
+                  <exclude>*:lz4-java</exclude>
+                </excludes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>dev.ventral.internal.shaded.com.fasterxml.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>tools.jackson</pattern>
+                  <shadedPattern>dev.ventral.internal.shaded.tools.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.univocity</pattern>
+                  <shadedPattern>dev.ventral.internal.shaded.com.univocity</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons</pattern>
+                  <shadedPattern>dev.ventral.internal.shaded.org.apache.commons</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer" />
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer" />
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                    <Implementation-Title>${project.artifactId}</Implementation-Title>
+                    <Implementation-Vendor>Ventral</Implementation-Vendor>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The cluster test makes a SPARK_HOME of Spark's own jars, and nothing of ours. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <skip>${skipTests}</skip>
+        </configuration>
+        <executions>
+          <execution>
+            <id>jars-of-spark-alone</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputFile>${project.build.directory}/spark-jars/alone.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jars-of-both</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>commons-codec,commons-compress,commons-io,commons-lang3,compress-lzf,lz4-java,slf4j-api,univocity-parsers</includeArtifactIds>
+              <outputFile>${project.build.directory}/spark-jars/both.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>annotations-of-spark</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>com.fasterxml.jackson.core:jackson-annotations:${spark.annotations.version}</artifact>
+              <outputDirectory>${project.build.directory}/spark-jars</outputDirectory>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <bundle>${project.build.directory}/${project.build.finalName}-bundle.jar</bundle>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
