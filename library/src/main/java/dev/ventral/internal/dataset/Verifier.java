@@ -7,7 +7,6 @@ import dev.ventral.job.Job;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -35,8 +34,12 @@ public final class Verifier {
       Thread.currentThread().interrupt();
       throw new CancellationException("checking images was interrupted");
     } catch (ExecutionException e) {
-      throw new IllegalStateException(
-          Failures.reason(Objects.requireNonNullElse(e.getCause(), e)), e);
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException failure
+          ? failure
+          : new IllegalStateException(e);
     } finally {
       pool.shutdownNow();
     }

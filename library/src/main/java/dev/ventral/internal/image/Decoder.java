@@ -101,7 +101,7 @@ public final class Decoder {
     } catch (OutOfMemoryError e) {
       // Not the file's fault: leaving it out would make the result depend on the other threads.
       String what = "decoding %d x %d pixels".formatted(picture.width(), picture.height());
-      throw new IllegalStateException(Memory.shortage(bytes, what), e);
+      throw (OutOfMemoryError) new OutOfMemoryError(Memory.shortage(bytes, what)).initCause(e);
     }
   }
 

@@ -22,7 +22,7 @@ public final class Memory {
   public static String shortage(long bytes, String what) {
     long needed = (bytes - 1) / MEGABYTE + 1;
     long heap = Runtime.getRuntime().maxMemory() / MEGABYTE;
-    return "%s needs %d MB of memory, more than a heap of %d MB can spare; run Java with -Xmx%dm"
+    return "%s needs %d MB of memory, more than a heap of %d MB can spare; add -Xmx%dm to JAVA_OPTS"
         .formatted(what, needed, heap, Math.max(2 * needed, heap + needed));
   }
 }

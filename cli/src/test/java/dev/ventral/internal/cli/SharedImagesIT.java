@@ -1,0 +1,137 @@
+package dev.ventral.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Shape;
+import dev.ventral.internal.io.Npy;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Puts the public test images through the packaged program, and checks the pixels it takes in. */
+class SharedImagesIT {
+  private static final List<String> MEANS = List.of("mean_r", "mean_g", "mean_b");
+  private static final List<String> QUADRANTS =
+      List.of("top_left", "top_right", "bottom_left", "bottom_right");
+
+  /** The table's figures are rounded, and its CMYK rows leave the tolerance open. */
+  private static final double ROUNDING = 0.05;
+
+  private static final double CMYK_TOLERANCE = 2;
+
+  @TempDir Path folder;
+
+  @TestFactory
+  Stream<DynamicTest> everyImageGivesItsExpectedResult() throws Exception {
+    String data = System.getenv("VENTRAL_TEST_DATA");
+    assumeTrue(data != null, "VENTRAL_TEST_DATA is not set");
+    Path images = Path.of(data, "images").toAbsolutePath().normalize();
+    Files.writeString(
+        folder.resolve("pixels.toml"),
+        "[layer.input]\ntype = 'input'\nsize = 'none'\ncolor = 'rgb'\n");
+    run("tar", "-xzf", System.getProperty("ventral.archive"), "--strip-components=1");
+
+    String messages =
+        run(
+            folder.resolve("bin/ventral").toString(),
+            "extract",
+            images.toString(),
+            "--config",
+            "pixels.toml",
+            "--layer",
+            "input",
+            "-o",
+            "maps");
+
+    Map<Path, Path> maps = new HashMap<>();
+    for (Map<String, String> row : table(folder.resolve("maps/index.csv"), ",")) {
+      maps.put(Path.of(row.get("path")), folder.resolve("maps").resolve(row.get("file")));
+    }
+    List<Map<String, String>> expected = table(images.resolve("expected.tsv"), "\t");
+    assertThat(expected).hasSize(56);
+    assertThat(maps).hasSize(55);
+    return expected.stream()
+        .map(
+            row ->
+                DynamicTest.dynamicTest(
+                    row.get("file"),
+                    () -> {
+                      Path image = images.resolve(row.get("file"));
+                      if (row.get("kind").equals("refuse")) {
+                        assertThat(maps).doesNotContainKey(image);
+                        assertThat(messages).contains(image.toString(), "HEIC", "convert");
+                      } else {
+                        check(pixels(maps.get(image)), row);
+                      }
+                    }));
+  }
+
+  private static void check(Array pixels, Map<String, String> row) {
+    int width = Integer.parseInt(row.get("width"));
+    int height = Integer.parseInt(row.get("height"));
+    assertThat(pixels.shape()).isEqualTo(Shape.of(height, width, 3));
+    double[] channels = new double[3];
+    double[] quadrants = new double[4];
+    int[] counts = new int[4];
+    for (int i = 0; i < pixels.data().length; i++) {
+      int quadrant = (i / 3 / width < height / 2 ? 0 : 2) + (i / 3 % width < width / 2 ? 0 : 1);
+      channels[i % 3] += 255.0 * pixels.data()[i] / (width * height);
+      quadrants[quadrant] += 255.0 * pixels.data()[i];
+      counts[quadrant]++;
+    }
+    for (int c = 0; c < 3; c++) {
+      assertClose(channels[c], row, MEANS.get(c));
+    }
+    for (int q = 0; q < 4 && width > 1; q++) {
+      assertClose(quadrants[q] / counts[q], row, QUADRANTS.get(q));
+    }
+  }
+
+  private static void assertClose(double actual, Map<String, String> row, String column) {
+    String stated = row.get("tolerance");
+    double tolerance = stated.isEmpty() ? CMYK_TOLERANCE : Double.parseDouble(stated) + ROUNDING;
+    assertThat(actual).as(column).isCloseTo(Double.parseDouble(row.get(column)), within(tolerance));
+  }
+
+  private static Array pixels(Path npz) throws IOException {
+    try (ZipFile zip = new ZipFile(npz.toFile())) {
+      return Npy.read(zip.getInputStream(zip.getEntry("input.npy")));
+    }
+  }
+
+  private static List<Map<String, String>> table(Path file, String separator) throws IOException {
+    List<String[]> lines =
+        Files.readAllLines(file).stream().map(line -> line.split(separator, -1)).toList();
+    return lines.stream()
+        .skip(1)
+        .map(
+            cells ->
+                IntStream.range(0, cells.length)
+                    .boxed()
+                    .collect(Collectors.toMap(i -> lines.get(0)[i], i -> cells[i])))
+        .toList();
+  }
+
+  private String run(String... command) throws IOException, InterruptedException {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    Process process = builder.redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(process.waitFor()).as(output).isZero();
+    return output;
+  }
+}
