@@ -85,11 +85,6 @@
       <version>3.35</version>
     </dependency>
     <dependency>
-      <groupId>us.hebi.matlab.mat</groupId>
-      <artifactId>mfl-core</artifactId>
-      <version>0.5.15</version>
-    </dependency>
-    <dependency>
       <groupId>io.jhdf</groupId>
       <artifactId>jhdf</artifactId>
       <version>0.13.0</version>

@@ -61,6 +61,7 @@ class ListTest {
         "photo,label\n" + ROWS,
         CLEAN.replace("dog\n", "dog\npath,label\n"),
         ",class,file\n0,big dog,z/it's.png\n1,café,./a/b c.png\n",
+        "class,file,\nbig dog,z/it's.png,0\ncafé,a/b c.png,1\n",
         "0,z/it's.png,big dog\n1,a/b c.png,café\n",
         "big dog,z/it's.png\ncafé,a/b c.png\n",
         "image,path,notes,label\n17,z/it's.png,\"a, \"\"b\"\"\nc\",big dog\n18,a/b c.png,,café\n",
@@ -84,6 +85,7 @@ class ListTest {
       value = {
         "path,label,class~a/b c.png,1,cat|line 1: both \"label\" and \"class\"",
         "path,label~~a/b c.png,big, black|line 3: 3 cells under 2",
+        "path,label,~a/b c.png,big, black,|line 2: 3 cells under 2",
         "photo,score~a/b c.png,3|line 1: the column \"score\"",
         "a/b c.png,cat,train|line 1: several columns",
         "x,y~1,2|line 1: no column of images",

@@ -73,6 +73,7 @@ class MatrixFileTest {
         "1,2/3,x|line 2: \"x\" in column 2 is not a number",
         "about 1,2/3,4|line 1: \"about 1\"",
         ",2,3/4,5,6|line 1: \"\" in column 1",
+        "1.234,5;2.345,6/1;2|line 1: \"1.234,5\"",
         "nan,nan/1,2|line 1: \"nan\"",
         "1,2/3,4f|\"4f\"",
         "1,2/3,1e99|too large",
@@ -88,6 +89,12 @@ class MatrixFileTest {
     assertThatThrownBy(() -> read(file))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContainingAll("m.csv", message);
+  }
+
+  @Test
+  void decimalCommasThatOutnumberTheSeparatorsAreStillDecimal() throws IOException {
+    Path file = Files.writeString(folder.resolve("m.csv"), "0,5;0,25\n1,125;2,375\n");
+    assertThat(read(file).data()).containsExactly(0.5f, 0.25f, 1.125f, 2.375f);
   }
 
   @ParameterizedTest

@@ -89,12 +89,13 @@ final class ImageList {
   }
 
   private static void check(Path file, Row row, ListColumns columns) {
-    if (row.width() > columns.width()) {
+    Row header = columns.header();
+    if (header != null && row.width() > header.width() && row.fields() > header.fields()) {
       throw CsvReader.error(
           file,
           row.line(),
           "%d cells under %d column names; put quotes round a name that holds a separator"
-              .formatted(row.width(), columns.width()));
+              .formatted(row.width(), header.width()));
     }
     for (int column = 0; column < row.width(); column++) {
       String cell = row.cell(column);

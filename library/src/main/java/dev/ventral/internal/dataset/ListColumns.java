@@ -12,15 +12,16 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the paths and labels of a list are.
  *
  * @param firstRow the index of the first row below any titles and header
  * @param label the column of the labels, or -1
- * @param width the most cells that a row may have
+ * @param header the row of names, if there is one
  */
-record ListColumns(int firstRow, int path, int label, int width) {
+record ListColumns(int firstRow, int path, int label, @Nullable Row header) {
   private static final int MAX_HEADINGS = 100;
   private static final int SAMPLE_ROWS = 50;
   private static final Set<String> PATH_NAMES =
@@ -78,7 +79,7 @@ record ListColumns(int firstRow, int path, int label, int width) {
         at + 1,
         only(file, header, body, paths, "paths"),
         labels.isEmpty() ? -1 : only(file, header, body, labels, "labels"),
-        header.width());
+        header);
   }
 
   private static ListColumns byContent(Path file, List<Row> rows, int first) {
@@ -114,7 +115,7 @@ record ListColumns(int firstRow, int path, int label, int width) {
                 .formatted(CsvReader.quote(name), REMEDY));
       }
     }
-    return new ListColumns(first, path, others.isEmpty() ? -1 : others.get(0), Integer.MAX_VALUE);
+    return new ListColumns(first, path, others.isEmpty() ? -1 : others.get(0), null);
   }
 
   /** An index counts from 0 or 1. Numbers that do not are more likely classes. */

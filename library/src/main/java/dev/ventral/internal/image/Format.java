@@ -6,8 +6,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -42,16 +40,13 @@ public enum Format {
 
   private final String title;
   private final boolean readable;
-  private final String signature;
+  private final Pattern signature;
 
   Format(String title, boolean readable, String signature) {
     this.title = title;
     this.readable = readable;
-    this.signature = signature;
+    this.signature = Pattern.compile(signature, Pattern.DOTALL);
   }
-
-  private static final List<Pattern> SIGNATURES =
-      Arrays.stream(values()).map(kind -> Pattern.compile(kind.signature, Pattern.DOTALL)).toList();
 
   /** Returns whether a name ends as an image's does, whether or not that kind can be read. */
   public static boolean isImageName(String name) {
@@ -71,7 +66,7 @@ public enum Format {
     String text =
         new String(start, 0, Math.min(start.length, START_BYTES), StandardCharsets.ISO_8859_1);
     for (Format format : values()) {
-      if (SIGNATURES.get(format.ordinal()).matcher(text).lookingAt()) {
+      if (format.signature.matcher(text).lookingAt()) {
         return format;
       }
     }

@@ -34,11 +34,11 @@ public final class CsrFile {
           SparseArray chunk = chunks.next();
           long before = entries;
           int height = chunk.shape().rows();
-          ByteBuffer buffer = buffer(chunk.entries() * Integer.BYTES);
-          buffer.asFloatBuffer().put(chunk.values(), 0, chunk.entries());
-          data.write(buffer.array());
-          buffer.asIntBuffer().put(chunk.columns(), 0, chunk.entries());
-          indices.write(buffer.array());
+          byte[] bytes = new byte[chunk.entries() * Integer.BYTES];
+          littleEndian(bytes).asFloatBuffer().put(chunk.values(), 0, chunk.entries());
+          data.write(bytes);
+          littleEndian(bytes).asIntBuffer().put(chunk.columns(), 0, chunk.entries());
+          indices.write(bytes);
           starts.write(
               longs(
                   Arrays.stream(chunk.starts(), 1, height + 1)
@@ -71,12 +71,12 @@ public final class CsrFile {
   }
 
   private static byte[] longs(long... values) {
-    ByteBuffer buffer = buffer(values.length * Long.BYTES);
-    buffer.asLongBuffer().put(values);
-    return buffer.array();
+    byte[] bytes = new byte[values.length * Long.BYTES];
+    littleEndian(bytes).asLongBuffer().put(values);
+    return bytes;
   }
 
-  private static ByteBuffer buffer(int bytes) {
-    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  private static ByteBuffer littleEndian(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 }

@@ -13,8 +13,14 @@ import org.jspecify.annotations.Nullable;
 public final class CsvMatrix {
   private static final int MAX_HEADINGS = 100;
   private static final Pattern INDEX_NAME = Pattern.compile("(?i)|index|id|unnamed: 0");
-  private static final Pattern MISSING =
-      Pattern.compile("(?i)[+-]?(nan|inf|infinity)|na|n/a|null|#.*[!?]|#n/a");
+
+  /**
+   * Not numbers that can be read, but not names either: a row of these is an error, not a header.
+   */
+  private static final Pattern SPOILT =
+      Pattern.compile(
+          "(?i)[+-]?(nan|inf|infinity)|na|n/a|null|#.*[!?]|#n/a|[-+(]?\\d[\\d.,\\h]*[-)%]?");
+
   private static final Pattern FLOAT = Pattern.compile(".*[.,eE].*");
 
   private final Path file;
@@ -127,14 +133,14 @@ public final class CsvMatrix {
     if (row != null && row.width() == 1) {
       List<String> words = List.of(row.cell(0).split(" +", -1));
       if (isValue(words.get(0)) && isValue(words.get(words.size() - 1))) {
-        return new Row(row.line(), words);
+        return new Row(row.line(), words, words.size());
       }
     }
     return row;
   }
 
   private static boolean isValue(String cell) {
-    return CsvNumbers.isNumber(cell) || MISSING.matcher(cell).matches();
+    return CsvNumbers.isNumber(cell) || SPOILT.matcher(cell).matches();
   }
 
   private static boolean counts(Row row, int from) {

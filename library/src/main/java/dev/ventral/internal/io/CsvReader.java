@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.UnixLineEndingInputStream;
@@ -33,8 +34,9 @@ public final class CsvReader implements Closeable {
    * One row, without the empty cells at its end.
    *
    * @param line where it starts, from 1
+   * @param fields the number of cells as written, empty ones included
    */
-  public record Row(long line, List<String> cells) {
+  public record Row(long line, List<String> cells, int fields) {
     /** Returns a cell, which is empty past the end of the row. */
     public String cell(int column) {
       return column < cells.size() ? cells.get(column) : "";
@@ -86,7 +88,7 @@ public final class CsvReader implements Closeable {
           cells.remove(cells.size() - 1);
         }
         if (!cells.isEmpty()) {
-          return new Row(start, cells);
+          return new Row(start, cells, raw.length);
         }
       }
       return null;
@@ -121,13 +123,13 @@ public final class CsvReader implements Closeable {
     settings.setMaxColumns(MAX_COLUMNS + 1);
     settings.setMaxCharsPerColumn(MAX_CELL);
 
-    // The library's detector is shown only separators and quotes. Given whole rows, it weighs the
-    // dots and slashes of paths against them, and takes an apostrophe for the quote character.
     char[] start = new char[SAMPLE_CHARS];
     text.mark(SAMPLE_CHARS);
     String sample = new String(start, 0, IOUtils.read(text, start));
     text.reset();
-    char[] outline = (sample.replaceAll("[^,;\t\"\r\n]", "") + "\n\n").toCharArray();
+    char[] outline =
+        (sample.lines().map(CsvReader::outline).collect(Collectors.joining("\n")) + "\n\n")
+            .toCharArray();
     CsvParserSettings candidates = new CsvParserSettings();
     candidates.detectFormatAutomatically('\t', ';', ',');
     settings.getFormat().setDelimiter(',');
@@ -140,6 +142,17 @@ public final class CsvReader implements Closeable {
       }
     }.execute(outline, outline.length - 1);
     return settings;
+  }
+
+  /**
+   * Returns what the library's detector is shown of a line. Given all of it, the detector weighs
+   * the dots and slashes of paths, and decimal commas, against the separators, and takes an
+   * apostrophe for the quote character.
+   */
+  private static String outline(String line) {
+    boolean mayHaveDecimalCommas = line.indexOf(';') >= 0 || line.indexOf('\t') >= 0;
+    return (mayHaveDecimalCommas ? line.replaceAll("\\d,\\d", "") : line)
+        .replaceAll("[^,;\t\"]", "");
   }
 
   private IllegalArgumentException explain(Exception failure) throws IOException {
