@@ -4,6 +4,8 @@ import dev.ventral.engine.Engine;
 import dev.ventral.engine.Engines;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.OperatingSystemMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,6 +58,16 @@ final class Hardware {
     String kernel = Processes.after("Core:", said).orElse("unnamed");
     checkKernel(kernel, List.of(field("flags").orElse("").split(" ", -1)));
     return kernel;
+  }
+
+  /** Returns a warning if other work has kept the processors busy in the last minute. */
+  static String crowding() {
+    OperatingSystemMXBean system = ManagementFactory.getOperatingSystemMXBean();
+    double load = system.getSystemLoadAverage();
+    return load > system.getAvailableProcessors() + 1
+        ? "\n**The machine was busy** (load average %s), so only processor time can be relied on.\n"
+            .formatted(Table.number(load))
+        : "";
   }
 
   static void checkKernel(String kernel, List<String> flags) {

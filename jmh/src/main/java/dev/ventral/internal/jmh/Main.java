@@ -86,13 +86,14 @@ public final class Main {
     }
     String heading = heading(request, options);
     System.err.println(heading);
+    String warning = Hardware.crowding();
     Pattern wanted = Pattern.compile(options.valueOf(only));
     Table table = new Table(wanted, !request.onCard());
     String body =
         options.has(scale)
             ? "\n\n" + Scale.measure(request, wanted)
             : measure(request, table, options.has(only));
-    String text = heading + body;
+    String text = heading + body + (warning.isEmpty() ? Hardware.crowding() : warning);
     System.out.print(text);
     Files.writeString(folder.resolve(part + ".md"), text);
     if (part.equals("cpu")) {

@@ -24,7 +24,6 @@ final class NearestKernel implements Kernel {
   /** A squared distance below this share of ‖p‖² has lost too many digits to cancellation. */
   private static final double CANCELLED = 1e-4;
 
-  private final Machine machine;
   private final PlainLoops loops;
   private final Nearest op;
   private final boolean euclidean;
@@ -33,7 +32,6 @@ final class NearestKernel implements Kernel {
   private final @Nullable SpectralSearch spectral;
 
   NearestKernel(Machine machine, PlainLoops loops, Nearest op) {
-    this.machine = machine;
     this.loops = loops;
     this.op = op;
     euclidean = op.metric() == Nearest.Metric.EUCLIDEAN;
