@@ -2,13 +2,11 @@ package dev.ventral.internal.baseline;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Op;
-import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Conditioning;
-import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.GatherAt;
 import dev.ventral.engine.op.Pool;
 import dev.ventral.engine.op.Reduce;
@@ -55,13 +53,13 @@ public final class V1LikeType implements LayerType {
   @Override
   public Layer create(Settings settings) {
     return (learned, planner) -> {
-      Plan bank = planner.apply(new Correlate(filters(), around(RADIUS), Conditioning.NONE));
+      WideFilters bank = new WideFilters(filters(), planner);
       return (scope, inputs) -> {
         Tensor image = inputs.get(0).only();
         // The scale of a box average is lost in standardising, so its sum serves.
         Tensor maps =
             normaliseLocally(scope, standardise(scope, scope.apply(NEIGHBOURHOOD, image)));
-        maps = consume(scope, Binary.MAX.with(0), scope.apply(bank, maps));
+        maps = consume(scope, Binary.MAX.with(0), bank.correlate(scope, maps));
         maps = consume(scope, Binary.MIN.with(1), maps);
         try (Tensor sums = consume(scope, BOX, normaliseLocally(scope, maps))) {
           Tensor grid =
@@ -78,19 +76,16 @@ public final class V1LikeType implements LayerType {
 
   /** Returns the filters, turned by half a circle since the engine correlates. */
   private static Array filters() {
-    int count = PERIODS.size() * ANGLES;
-    int side = 2 * RADIUS + 1;
     return Gabor.bank(
-            count,
-            side,
-            (filter, x, y) -> {
-              double angle = Math.PI * (filter % ANGLES) / ANGLES;
-              // The phase is measured from the corner, and the envelope from the centre.
-              double along = (RADIUS - x) * Math.cos(angle) + (RADIUS - y) * Math.sin(angle);
-              return Math.exp(-Math.PI * (x * x + y * y) / (RADIUS * RADIUS))
-                  * Math.cos(2 * Math.PI * along / PERIODS.get(filter / ANGLES));
-            })
-        .reshape(count, side * side);
+        PERIODS.size() * ANGLES,
+        2 * RADIUS + 1,
+        (filter, x, y) -> {
+          double angle = Math.PI * (filter % ANGLES) / ANGLES;
+          // The phase is measured from the corner, and the envelope from the centre.
+          double along = (RADIUS - x) * Math.cos(angle) + (RADIUS - y) * Math.sin(angle);
+          return Math.exp(-Math.PI * (x * x + y * y) / (RADIUS * RADIUS))
+              * Math.cos(2 * Math.PI * along / PERIODS.get(filter / ANGLES));
+        });
   }
 
   private static Tensor standardise(Scope scope, Tensor image) {

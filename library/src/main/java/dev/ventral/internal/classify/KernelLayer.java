@@ -1,6 +1,7 @@
 package dev.ventral.internal.classify;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
@@ -9,6 +10,7 @@ import dev.ventral.engine.op.Correlate;
 import dev.ventral.internal.layer.HostRows;
 import dev.ventral.internal.layer.Learned;
 import dev.ventral.internal.linalg.Standardiser;
+import dev.ventral.job.Job;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Parts;
@@ -43,19 +45,22 @@ record KernelLayer(KernelMachine machine, double c) implements Layer {
 
   @Override
   public Map<String, Array> learn(Training training) {
-    Rows rows = training.rows();
+    return learn(
+        training.job(), training.engine(), training.rows(), training.labels(), training.classes());
+  }
+
+  Map<String, Array> learn(Job job, Engine engine, Rows rows, int[] labels, int classes) {
     List<Integer> lengths =
         machine == KernelMachine.MKL ? rows.partLengths() : List.of(rows.length());
-    machine.checkRoom(lengths.size(), training.labels(), training.classes());
+    machine.checkRoom(lengths.size(), labels, classes);
     Standardiser standardiser = Standardiser.fit(rows.count(), row -> HostRows.row(rows, row));
     KernelSvm svm =
         machine.train(
-            training.job(),
-            training.engine(),
-            Products.of(
-                training.job(), training.engine(), rows, rows.count(), standardiser, lengths),
-            training.labels(),
-            training.classes(),
+            job,
+            engine,
+            Products.of(job, engine, rows, rows.count(), standardiser, lengths),
+            labels,
+            classes,
             c);
     int[] kept = ((Rule.Dual) svm.rule()).supports();
     Rule rule = ((Rule.Dual) svm.rule()).restrictedTo(kept);

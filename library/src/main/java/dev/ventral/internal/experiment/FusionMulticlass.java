@@ -1,0 +1,192 @@
+package dev.ventral.internal.experiment;
+
+import dev.ventral.dataset.Dataset;
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
+import dev.ventral.internal.classify.KernelMachine;
+import dev.ventral.internal.classify.Products;
+import dev.ventral.internal.graph.Fitter;
+import dev.ventral.internal.graph.Splits;
+import dev.ventral.job.Job;
+import dev.ventral.layer.Rows;
+import dev.ventral.layer.Setting;
+import dev.ventral.layer.Settings;
+import dev.ventral.model.Experiment;
+import dev.ventral.model.Findings;
+import dev.ventral.model.Recipe;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Six features under three classifiers on all of Caltech-101 (Li, Wang and Liu 2013). */
+public final class FusionMulticlass implements Experiment {
+  private static final int PUBLISHED_ROUNDS = 20;
+  private static final Setting<Integer> ROUNDS =
+      Setting.integer(
+          "rounds",
+          3,
+          1,
+          1000,
+          "splits into 15 training and 15 test images a class; the paper has 20");
+
+  /** For each feature, the paper's accuracy under each {@link KernelMachine}. */
+  private static final Map<String, List<Double>> PUBLISHED =
+      Map.of(
+          "sift", List.of(40.51, 42.83, 42.75),
+          "sift2", List.of(44.28, 44.34, 46.62),
+          "c2", List.of(42.53, 41.98, 45.79),
+          "slf", List.of(46.57, 47.05, 49.54),
+          "v1like", List.of(47.12, 48.89, 50.83),
+          "fusion", List.of(48.52, 50.36, 52.18));
+
+  private final Function<String, Recipe> presets;
+
+  /** Uses the presets as they are. */
+  public FusionMulticlass() {
+    this(Recipe::preset);
+  }
+
+  FusionMulticlass(Function<String, Recipe> presets) {
+    this.presets = presets;
+  }
+
+  @Override
+  public String name() {
+    return "fusion-multiclass";
+  }
+
+  @Override
+  public String description() {
+    return "All of Caltech-101: six features under the linear, RBF and MKL classifiers";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(ROUNDS);
+  }
+
+  @Override
+  public Findings run(Path folder, Settings settings, Job job) throws IOException {
+    FusionData data = new FusionData(folder, presets, job);
+    Fitter.checkClasses(data.classes());
+    List<Dataset.Entry> images =
+        data.classes().stream()
+            .flatMap(
+                label -> data.first(label, FusionData.PER_CLASS, FusionData.PER_CLASS).stream())
+            .toList();
+    Rounds rounds = new Rounds(job, data.classes().size(), settings.get(ROUNDS));
+    Array c2 = data.features(images, "hmax");
+    Array sift2 = data.features(images, "sift2");
+    rounds.score("c2", c2);
+    rounds.score("sift2", sift2);
+    rounds.score(
+        "fusion",
+        (trial, random) ->
+            trial.fuse(
+                trial.combine(c2, sift2, FusionTrial.ELEMENTS, FusionTrial.C2_SHARE, random)));
+    rounds.score(
+        "even fusion",
+        (trial, random) ->
+            trial.fuse(
+                trial.combine(c2, sift2, FusionTrial.ELEMENTS, FusionTrial.EVEN_SHARE, random)));
+    for (String baseline : List.of("sift", "slf", "v1like")) {
+      rounds.score(baseline, data.features(images, baseline));
+    }
+
+    List<String> notes = new ArrayList<>(List.of(FusionTrial.SHARES_NOTE));
+    notes.add(
+        "Each round splits the same 30 images of a class at random, where the paper uses the UCSD-MIT splits. Prototypes are cut from other images.");
+    notes.add(
+        "The paper quotes its MKL figures for sift, slf and v1like from the UCSD-MIT data set.");
+    if (rounds.count < PUBLISHED_ROUNDS) {
+      notes.add(
+          "This ran %d round(s), not the paper's %d; --set %s.rounds=%2$d gives the full size."
+              .formatted(rounds.count, PUBLISHED_ROUNDS, name()));
+    }
+    return new Findings(
+        Stream.of(KernelMachine.values()).map(rounds::table).toList(), List.of(), List.of(), notes);
+  }
+
+  /** The rounds, and the accuracies found so far. */
+  private static final class Rounds {
+    private static final int TRAIN = FusionData.PER_CLASS / 2;
+
+    private final Job job;
+    private final int classes;
+    private final int count;
+    private final Map<String, List<Double>> accuracies = new HashMap<>();
+
+    Rounds(Job job, int classes, int count) {
+      this.job = job;
+      this.classes = classes;
+      this.count = count;
+    }
+
+    void score(String feature, Array values) {
+      score(feature, (trial, random) -> trial.whole(values));
+    }
+
+    /** Scores a feature under every classifier, from one set of inner products in each round. */
+    void score(String feature, BiFunction<FusionTrial, RandomGenerator, Rows> rows) {
+      try (Engine engine = job.openEngine()) {
+        for (int round = 0; round < count; round++) {
+          job.report("scoring " + feature, round, count);
+          RandomGenerator random = job.random("round", round);
+          List<Splits.Split> byClass =
+              IntStream.range(0, classes)
+                  .mapToObj(
+                      label ->
+                          FusionTrial.draw(
+                              label * FusionData.PER_CLASS,
+                              FusionData.PER_CLASS,
+                              TRAIN,
+                              TRAIN,
+                              random))
+                  .toList();
+          FusionTrial trial = new FusionTrial(job, engine, byClass);
+          List<Products> products = trial.standardised(rows.apply(trial, random));
+          for (KernelMachine machine : KernelMachine.values()) {
+            accuracies
+                .computeIfAbsent(rowName(machine, feature), name -> new ArrayList<>())
+                .add(trial.accuracy(machine, products));
+          }
+        }
+        job.report("scoring " + feature, count, count);
+      }
+    }
+
+    Findings.Table table(KernelMachine machine) {
+      int column = List.of(KernelMachine.values()).indexOf(machine);
+      return new Findings.Table(
+          "Mean accuracy per class under the %s classifier (%%)".formatted(nameOf(machine)),
+          Stream.of("sift", "sift2", "c2", "slf", "v1like", "fusion", "even fusion")
+              .map(
+                  feature ->
+                      FusionTrial.row(
+                          rowName(machine, feature),
+                          Objects.requireNonNull(accuracies.get(rowName(machine, feature))),
+                          PUBLISHED.containsKey(feature)
+                              ? PUBLISHED.get(feature).get(column)
+                              : null))
+              .toList());
+    }
+
+    private static String rowName(KernelMachine machine, String feature) {
+      return nameOf(machine) + " " + feature;
+    }
+
+    private static String nameOf(KernelMachine machine) {
+      return machine.name().toLowerCase(Locale.ROOT);
+    }
+  }
+}
