@@ -11,13 +11,11 @@ import dev.ventral.internal.layer.Scenes;
 import dev.ventral.model.Model;
 import dev.ventral.model.Recipe;
 import dev.ventral.model.Trainer;
-import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -166,12 +164,7 @@ class MatchTest {
 
   @Test
   void aFolderGivesPrototypesWithoutTrainingImages(@TempDir Path folder) throws IOException {
-    BufferedImage picture = new BufferedImage(90, 80, BufferedImage.TYPE_BYTE_GRAY);
-    picture
-        .getRaster()
-        .setPixels(0, 0, 90, 80, Scenes.values(PICTURE.data()).map(x -> 255 * x).toArray());
-    Path file = folder.resolve("one.png");
-    ImageIO.write(picture, "png", file.toFile());
+    Path file = Scenes.write(PICTURE, folder.resolve("one.png"));
     Model model = new Trainer(Scenes.JOB).withoutImages(C2.withPrototypes(folder), "c2");
 
     assertThat(Scenes.values(Scenes.maps(model, ImageSource.of(file), "c2").get(0).data()))

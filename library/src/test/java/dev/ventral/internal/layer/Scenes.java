@@ -12,12 +12,15 @@ import dev.ventral.model.Model;
 import dev.ventral.model.Predictor;
 import dev.ventral.model.Recipe;
 import dev.ventral.model.Trainer;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.imageio.ImageIO;
 
 /** Pictures for the tests of the HMAX family, and short ways to run layers on them. */
 public final class Scenes {
@@ -59,6 +62,18 @@ public final class Scenes {
 
   public static ImageSource source(Array pixels) {
     return ImageSource.of("picture" + pixels.hashCode(), Image.of(pixels));
+  }
+
+  /** Saves a gray picture as a PNG. */
+  public static Path write(Array pixels, Path file) throws IOException {
+    int height = pixels.shape().extent(0);
+    int width = pixels.shape().extent(1);
+    BufferedImage picture = new BufferedImage(width, height, BufferedImage.TYPE_BYTE_GRAY);
+    picture
+        .getRaster()
+        .setPixels(0, 0, width, height, values(pixels.data()).map(x -> 255 * x).toArray());
+    ImageIO.write(picture, "png", file.toFile());
+    return file;
   }
 
   /** Returns a Caltech-101 photo, or skips the test. */
