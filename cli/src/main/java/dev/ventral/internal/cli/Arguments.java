@@ -7,10 +7,8 @@ import dev.ventral.model.Recipe;
 import dev.ventral.sparse.MatrixFile;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import picocli.CommandLine.TypeConversionException;
 
 /** Opens the files that a command line names. Whatever fails here is the user's to mend. */
 final class Arguments {
@@ -22,19 +20,6 @@ final class Arguments {
 
   interface Check {
     void run() throws IOException;
-  }
-
-  /** Refuses the empty path, which an unset shell variable gives and Java takes for ".". */
-  static Path path(String text) {
-    if (text.isBlank()) {
-      throw new TypeConversionException("the path is empty");
-    }
-    try {
-      return Path.of(text);
-    } catch (InvalidPathException e) {
-      throw new TypeConversionException(
-          "'%s' is not a path here: %s".formatted(text, e.getReason()));
-    }
   }
 
   static <T> T open(Opening<T> opening) {
@@ -86,10 +71,11 @@ final class Arguments {
 
   /** Refuses to write over something that the command reads. */
   static void checkApart(Path output, List<Path> inputs) {
+    if (!Files.isRegularFile(output)) {
+      return;
+    }
     for (Path input : inputs) {
-      if (Files.isRegularFile(output)
-          && Files.exists(input)
-          && open(() -> Files.isSameFile(output, input))) {
+      if (Files.exists(input) && open(() -> Files.isSameFile(output, input))) {
         throw new IllegalArgumentException(
             "writing %s would replace an input; choose another name for the output"
                 .formatted(output));

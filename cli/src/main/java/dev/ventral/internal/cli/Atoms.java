@@ -69,7 +69,7 @@ final class Atoms {
         double dx = 0.36 * Math.cos(angle);
         double dy = -0.36 * Math.sin(angle);
         float strength = Math.max(0, cell[strongest] / peak);
-        canvas.setColor(new Color(0, 0, 0, strength * strength));
+        canvas.setColor(new Color(0, 0, 0, strength));
         canvas.draw(
             new Line2D.Double(
                 column + 0.5 - dx, row + 0.5 - dy, column + 0.5 + dx, row + 0.5 + dy));

@@ -37,9 +37,9 @@ final class DemoCommand extends Subcommand {
   void run(Console console) throws IOException {
     Job job = flags.job(console);
     Path modelFile = folder.resolve("shapes.ventral");
-    Path report = ReportFlag.page(folder);
+    Path report = Page.placeIn(folder);
     Outputs.checkFile(modelFile);
-    Outputs.checkFile(report);
+
     Dataset training = draw("train", TRAINING_PER_CLASS, job);
     Dataset test = draw("test", TEST_PER_CLASS, job);
     console.note(

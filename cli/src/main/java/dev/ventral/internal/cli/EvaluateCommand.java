@@ -30,7 +30,7 @@ final class EvaluateCommand extends Subcommand {
       arity = "0..*",
       description = {
         DataArgument.HELP,
-        "With two lists: the folder that their paths start from, if not their own."
+        "With two lists, optionally: the folder of classes that they pick from."
       })
   List<Path> data = new ArrayList<>();
 
@@ -146,7 +146,10 @@ final class EvaluateCommand extends Subcommand {
   }
 
   private Dataset list(Path list, Job job) {
-    return Arguments.images(List.of(list), job);
+    return data.isEmpty()
+        ? Arguments.images(List.of(list), job)
+        : Arguments.nonEmpty(
+            Arguments.open(() -> Dataset.readList(list, data.get(0))), List.of(list), job);
   }
 
   private void checkUsage() {
@@ -166,7 +169,7 @@ final class EvaluateCommand extends Subcommand {
         "name the images to evaluate on: a folder with a subfolder for each class, or a CSV list");
     require(
         !lists || data.isEmpty() || (data.size() == 1 && Files.isDirectory(data.get(0))),
-        "with --train-list and --test-list, DATA is the one folder that their paths start from; leave it out if they start from the lists' own");
+        "with --train-list and --test-list, DATA is the one folder of classes that they pick from, or is left out");
     require(
         split || lists || recipe.model != null,
         "give --model to score a model, or --train N --test N to score a recipe on random splits");

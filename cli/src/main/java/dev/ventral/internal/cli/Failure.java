@@ -86,6 +86,6 @@ final class Failure {
             || failure instanceof IOException
             || failure instanceof UncheckedIOException
             || failure instanceof EngineException;
-    return expected ? message : "unexpected failure: %s; --verbose shows where".formatted(failure);
+    return expected ? message : "unexpected failure: %s; --verbose shows where".formatted(message);
   }
 }

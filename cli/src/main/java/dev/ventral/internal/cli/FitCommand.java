@@ -8,6 +8,7 @@ import dev.ventral.model.Trainer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,8 +34,11 @@ abstract class FitCommand extends Subcommand {
     RecipeFlags.Choice choice = recipe.choose();
     Job job = flags.job(console);
     Dataset images = data.read(job);
-    Arguments.checkApart(output, data.paths);
-    Arguments.checkApart(output, Stream.ofNullable(recipe.config).toList());
+    Arguments.checkApart(output, images.lists());
+    Arguments.checkApart(
+        output, images.images().stream().flatMap(image -> image.file().stream()).toList());
+    Arguments.checkApart(
+        output, Stream.of(recipe.config, recipe.prototypes).filter(Objects::nonNull).toList());
     Outputs.checkFile(output);
     long start = System.nanoTime();
     Model model = fit(choice.trainer(job), choice.recipe(), images);

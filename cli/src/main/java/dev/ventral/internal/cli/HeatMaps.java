@@ -24,6 +24,7 @@ final class HeatMaps {
   private static final float STRONGEST_TINT = 0.75f;
 
   private final Path folder;
+  private final Path pageFile;
   private final StringWriter index = new StringWriter();
   private final CsvWriter rows = new CsvWriter(index);
   private final List<Page.Figure> figures = new ArrayList<>();
@@ -33,9 +34,10 @@ final class HeatMaps {
   HeatMaps(Path folder, List<Path> inputs) throws IOException {
     this.folder = folder;
     Arguments.checkApart(indexFile(), inputs);
-    Outputs.checkFile(indexFile());
-    Outputs.checkFile(ReportFlag.page(folder));
     rows.row("path", "label", "score", "file");
+    rows.flush();
+    Outputs.checkOurs(indexFile(), index.toString());
+    pageFile = Page.placeIn(folder);
   }
 
   void add(ImageSource source, Explanation explanation) throws IOException {
@@ -77,8 +79,8 @@ final class HeatMaps {
                     "Here are %,d of %s. All are in this folder, listed in index.csv.",
                     figures.size(), Text.count(count, "heat map")))
             .photographs(figures);
-    Outputs.write(ReportFlag.page(folder), page.html());
-    return ReportFlag.page(folder);
+    Outputs.write(pageFile, page.html());
+    return pageFile;
   }
 
   /** Returns the picture in gray, tinted in proportion to the evidence. */

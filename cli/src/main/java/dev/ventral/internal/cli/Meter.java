@@ -19,12 +19,11 @@ final class Meter {
   private Progress first = new Progress("", 0, 0, "");
   private long done;
   private double started;
-  private double lastShown;
+  private double lastShown = Double.NaN;
 
   Meter(boolean terminal, LongSupplier nanoTime) {
     this.terminal = terminal;
     this.nanoTime = nanoTime;
-    this.lastShown = now() - SECONDS_BETWEEN_LINES + NOTABLE_SECONDS;
   }
 
   void keepDetails() {
@@ -39,6 +38,10 @@ final class Meter {
    */
   void advance(Progress progress, Consumer<String> keep, Consumer<String> redraw) {
     double now = now();
+    if (Double.isNaN(lastShown)) {
+      // The first line comes early, to show that the work has begun.
+      lastShown = now - SECONDS_BETWEEN_LINES + NOTABLE_SECONDS;
+    }
     boolean fresh = !progress.stage().equals(first.stage()) || progress.done() < done;
     boolean repeated = !fresh && progress.done() == done;
     if (fresh) {

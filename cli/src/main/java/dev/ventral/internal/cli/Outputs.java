@@ -1,11 +1,13 @@
 package dev.ventral.internal.cli;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.UUID;
 
@@ -41,6 +43,16 @@ final class Outputs {
     }
   }
 
+  /** Checks a file whose name the user did not choose: only an earlier one of ours is replaced. */
+  static void checkOurs(Path target, String beginning) {
+    checkFile(target);
+    if (Files.exists(target) && !Arguments.open(() -> begins(target, beginning))) {
+      throw new IllegalArgumentException(
+          "%s would be replaced, and this command did not write it; choose another folder"
+              .formatted(target));
+    }
+  }
+
   static void write(Path target, String text) throws IOException {
     write(target, text.getBytes(StandardCharsets.UTF_8));
   }
@@ -55,6 +67,13 @@ final class Outputs {
       throw new IOException("cannot write %s: %s".formatted(target, Failure.describe(e)), e);
     } finally {
       Files.deleteIfExists(partial);
+    }
+  }
+
+  private static boolean begins(Path file, String beginning) throws IOException {
+    byte[] expected = beginning.getBytes(StandardCharsets.UTF_8);
+    try (InputStream in = Files.newInputStream(file)) {
+      return Arrays.equals(in.readNBytes(expected.length), expected);
     }
   }
 }

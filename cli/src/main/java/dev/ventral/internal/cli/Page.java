@@ -1,6 +1,7 @@
 package dev.ventral.internal.cli;
 
 import java.awt.image.BufferedImage;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,8 @@ import org.owasp.encoder.Encode;
 final class Page {
   private static final String CHART_LIBRARY =
       "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
+
+  private static final String BEGINNING = "<!DOCTYPE html>\n<!-- A report by Ventral. -->\n";
 
   private final String title;
   private final StringBuilder body = new StringBuilder();
@@ -26,6 +29,13 @@ final class Page {
 
   Page(String title) {
     this.title = title;
+  }
+
+  /** Returns where a folder's page goes, having checked that it can be written. */
+  static Path placeIn(Path folder) {
+    Path file = folder.resolve("index.html");
+    Outputs.checkOurs(file, BEGINNING);
+    return file;
   }
 
   Page section(String heading) {
@@ -99,8 +109,8 @@ final class Page {
 
   /** Returns the finished page. */
   String html() {
-    return """
-        <!DOCTYPE html>
+    return BEGINNING
+        + """
         <html lang="en">
         <head>
         <meta charset="utf-8">
@@ -115,11 +125,11 @@ final class Page {
         %3$s%4$s</body>
         </html>
         """
-        .formatted(
-            Encode.forHtml(title),
-            Resources.text("report.css"),
-            body,
-            hasCharts ? script(CHART_LIBRARY) + script("report.js") : "");
+            .formatted(
+                Encode.forHtml(title),
+                Resources.text("report.css"),
+                body,
+                hasCharts ? script(CHART_LIBRARY) + script("report.js") : "");
   }
 
   private Page gallery(String style, String format, List<Figure> figures) {

@@ -15,22 +15,19 @@ final class ReportFlag {
       description = "Write DIR/index.html, a report that needs no other file.")
   @Nullable Path folder;
 
-  static Path page(Path folder) {
-    return folder.resolve("index.html");
-  }
-
   /** Refuses, before the work, a report that could not be written after it. */
   void check() {
     if (folder != null) {
-      Outputs.checkFile(page(folder));
+      Page.placeIn(folder);
     }
   }
 
   /** Writes the report, if one was asked for. */
   void write(Console console, Supplier<Page> report) throws IOException {
     if (folder != null) {
-      Outputs.write(page(folder), report.get().html());
-      console.note("Report: " + page(folder));
+      Path file = Page.placeIn(folder);
+      Outputs.write(file, report.get().html());
+      console.note("Report: " + file);
     }
   }
 }

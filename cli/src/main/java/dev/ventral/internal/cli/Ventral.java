@@ -3,7 +3,6 @@ package dev.ventral.internal.cli;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.file.Path;
 import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -85,11 +84,10 @@ final class Ventral {
     CommandLine parser =
         new CommandLine(this)
             .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
             .setUsageHelpWidth(100)
-            .setUsageHelpLongOptionsMaxWidth(32)
-            .setSeparator("=")
-            .registerConverter(Path.class, Arguments::path);
+            .setUsageHelpLongOptionsMaxWidth(32);
+
+    Values.register(parser);
     parser
         .getCommandSpec()
         .version(

@@ -1,0 +1,181 @@
+package dev.ventral.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ventral.dataset.Dataset;
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Shape;
+import dev.ventral.model.Explanation;
+import dev.ventral.model.Model;
+import dev.ventral.model.Prediction;
+import dev.ventral.model.Recipe;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class ReportsTest {
+  @TempDir static Path root;
+  static Path photos;
+  static Path model;
+
+  @TempDir Path here;
+
+  @BeforeAll
+  static void train() throws IOException {
+    photos = Samples.photos(root, 4);
+    model = Samples.model(root, photos);
+  }
+
+  @Test
+  void anEvaluationShowsItsMistakesWhereTheyFell() throws IOException {
+    Path test = Samples.photos(here, 2);
+    Samples.stripes(test.resolve("level/<b>odd.png"), false, 0);
+    String page = report("evaluate", test, "--model", model);
+    assertThat(chart(page, 0).get("names").toString()).isEqualTo("[\"level\",\"upright\"]");
+    assertThat(
+            chart(page, 1)
+                .get("cells")
+                .valueStream()
+                .map(cell -> cell.valueStream().map(JsonNode::asInt).toList()))
+        .containsExactly(List.of(0, 0, 2, 3), List.of(0, 1, 1, 3), List.of(1, 1, 2, 2));
+    assertThat(page)
+        .contains("83.3%", "level as upright", "&lt;b&gt;odd.png")
+        .doesNotContain("<b>odd");
+    assertThat(images(page)).isEqualTo(1);
+  }
+
+  @Test
+  void aModelShowsAtomsPatchesAndCurves() throws IOException {
+    String page = report("inspect", model);
+    assertThat(page).contains("8 atoms of 3 × 3 pixels", "<div>atom 0</div>");
+    assertThat((float) chart(page, 1).at("/series/0/y/2").asDouble())
+        .isEqualTo(Model.load(model).arrays("patches").get("history").get(2, 1));
+    // One image gives at most one patch for each of the ten upper atoms.
+    assertThat(images(report("inspect", model, "--images", photos.resolve("level/0.png"))))
+        .isBetween(2L, 11L);
+    assertThat(images(page)).isGreaterThan(11);
+  }
+
+  @Test
+  void anHmaxModelShowsFiltersAndPrototypesButCannotExplain() throws IOException {
+    Path hmax = here.resolve("hmax.ventral");
+    Run.of(
+            "train",
+            photos,
+            "--preset",
+            "hmax",
+            "--set",
+            "input.size=40",
+            "--set",
+            "c2.count=3",
+            "--set",
+            "c2.windows=2,4",
+            "-o",
+            hmax)
+        .succeeded();
+    String page = report("inspect", hmax);
+    assertThat(page).contains("7 × 7 pixels", "37 × 37 pixels", "3 of 3 prototypes of 4 × 4 cells");
+    assertThat(images(page)).isEqualTo(16 * 4 + 2 * 3);
+    Run.of("predict", photos, "--model", hmax, "--explain", here.resolve("heat")).refused("HMP");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3})
+  void aStrokeRunsAlongTheBarsOfItsFilter(int orientation) {
+    Array filter =
+        Atoms.split(FixedFilters.of(Recipe.preset("hmax").layers().get(1)).get(15))
+            .get(orientation);
+    Array prototype = Array.zeros(Shape.of(1, 1, 4));
+    prototype.data()[orientation] = 1;
+    BufferedImage stroke = Atoms.strokes(prototype);
+    for (int[] step : new int[][] {{1, 0}, {1, 1}, {0, 1}, {1, -1}}) {
+      boolean onBar =
+          filter.get((18 + 5 * step[1]) * 37 + 18 + 5 * step[0], 0) > 0.9 * Pictures.peak(filter);
+      assertThat(stroke.getRGB(80 + 40 * step[0], 80 + 40 * step[1]) != 0).isEqualTo(onBar);
+    }
+  }
+
+  @Test
+  void explainingChangesNoPredictionAndMapsEveryImage() throws IOException {
+    Path heat = here.resolve("heat");
+    Path cut =
+        Files.write(
+            here.resolve("cut.png"),
+            Arrays.copyOf(Files.readAllBytes(photos.resolve("level/0.png")), 60));
+    Run explained = Run.of("predict", cut, photos, "--model", model, "--explain", heat);
+    Run plain = Run.of("predict", cut, photos, "--model", model);
+    assertThat(explained.lines()).hasSize(9).isEqualTo(plain.lines());
+    assertThat(explained.err().lines()).containsAll(plain.err().lines().toList());
+    assertThat(Dataset.read(heat).size()).isEqualTo(8);
+    assertThat(Files.readAllLines(heat.resolve("index.csv")).get(5))
+        .startsWith(photos.resolve("upright/0.png") + ",upright,")
+        .endsWith(",00004-0.png");
+    assertThat(images(Files.readString(heat.resolve("index.html")))).isEqualTo(8);
+  }
+
+  @Test
+  void evidenceForIsRedAndEvidenceAgainstIsBlue() {
+    Array gray = Array.ofRows(new float[] {0.5f, 0.5f, 0.5f}).reshape(1, 3, 1);
+    Array evidence = Array.ofRows(new float[] {2, 0, -1}).reshape(1, 3, 1);
+    Array map =
+        HeatMaps.tinted(new Explanation(new Prediction(0, "", List.of()), gray, evidence, 0))
+            .pixels(1, 3, 3);
+    assertThat(map.get(0, 0) - map.get(0, 2))
+        .isPositive()
+        .isEqualTo(2 * (map.get(2, 2) - map.get(2, 0)));
+    assertThat(map.row(1)).containsOnly(0.5f);
+  }
+
+  @Test
+  void findingsKeepMarkupAsText() throws IOException {
+    String page = report("reproduce", "echo", here);
+    assertThat(page)
+        .contains("<td>80.0 ± 0.5</td><td>82.5</td>", "echo.value=80.0")
+        .doesNotContain("<img src=x");
+    assertThat(chart(page, 2).at("/series/0/name").asString()).isEqualTo(EchoExperiment.MARKUP);
+    assertThat(images(page)).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"index.html", "index.csv"})
+  void someoneElsesIndexIsNotReplaced(String name) throws IOException {
+    Path theirs = Files.writeString(here.resolve(name), "path,label\n");
+    Run.of("predict", photos, "--model", model, "--explain", here).refused(name, "another folder");
+    assertThat(Samples.files(here)).containsExactly(theirs);
+    assertThat(theirs).hasContent("path,label\n");
+  }
+
+  private String report(Object... command) throws IOException {
+    Path folder = here.resolve("report");
+    Run.of(Stream.concat(Stream.of(command), Stream.of("--report", folder)).toArray()).succeeded();
+    assertThat(Samples.files(folder)).containsExactly(folder.resolve("index.html"));
+    return Files.readString(folder.resolve("index.html"));
+  }
+
+  private static JsonNode chart(String page, int index) {
+    MatchResult data =
+        Pattern.compile("application/json\">([^<]*)</script>")
+            .matcher(page)
+            .results()
+            .toList()
+            .get(index);
+    return JsonMapper.shared().readTree(data.group(1));
+  }
+
+  private static long images(String page) {
+    return Pattern.compile("<img [^>]*src=\"data:image/").matcher(page).results().count();
+  }
+}
