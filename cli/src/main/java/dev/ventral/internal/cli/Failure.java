@@ -9,8 +9,10 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -22,17 +24,14 @@ final class Failure {
   private Failure() {}
 
   static int reportUsage(ParameterException failure, Console console) {
-    console.note("ventral: " + failure.getMessage());
-    if (failure instanceof UnmatchedArgumentException unmatched
-        && !unmatched.getSuggestions().isEmpty()) {
-      console.note(
-          "Did you mean %s?"
-              .formatted(
-                  String.join(" or ", unmatched.getSuggestions().stream().limit(2).toList())));
+    CommandSpec command = failure.getCommandLine().getCommandSpec();
+    String message = String.valueOf(failure.getMessage());
+    if (failure instanceof UnmatchedArgumentException unmatched) {
+      message = describeUnmatched(unmatched, command);
     }
-    if (!String.valueOf(failure.getMessage()).contains("--help")) {
-      console.note(
-          "See '%s --help'.".formatted(failure.getCommandLine().getCommandSpec().qualifiedName()));
+    console.note("ventral: " + message);
+    if (!message.contains("--help")) {
+      console.note("See '%s --help'.".formatted(command.qualifiedName()));
     }
     return BAD_INPUT;
   }
@@ -87,5 +86,23 @@ final class Failure {
             || failure instanceof UncheckedIOException
             || failure instanceof EngineException;
     return expected ? message : "unexpected failure: %s; --verbose shows where".formatted(message);
+  }
+
+  private static String describeUnmatched(UnmatchedArgumentException failure, CommandSpec command) {
+    String word = failure.getUnmatched().get(0);
+    if (!command.subcommands().isEmpty()) {
+      return "there is no command '%s'; start with one of %s"
+          .formatted(word, String.join(", ", command.subcommands().keySet()));
+    }
+    if (!failure.isUnknownOption()) {
+      return "%s takes no argument '%s'; quote a path that has spaces"
+          .formatted(command.name(), word);
+    }
+    List<String> similar = failure.getSuggestions();
+    return "%s has no flag %s%s"
+        .formatted(
+            command.name(),
+            word,
+            similar.isEmpty() ? "" : "; did you mean " + String.join(" or ", similar) + "?");
   }
 }

@@ -30,9 +30,10 @@ class BadUsageTest {
       quoteCharacter = '"',
       textBlock =
           """
-          trian ~/photos                                            | Did you mean ventral train
+          trian ~/photos                                            | no command 'trian'
           train ~/photos                                            | --output
-          train ~/photos -o ~/m --treads 2                          | --threads
+          train ~/photos -o ~/m --thread 2                          | did you mean --threads?
+          inspect ~/my model.ventral                                | no argument 'model.ventral'
           train ~/absent -o ~/m                                     | absent
           train ~/photos/level -o ~/m                               | class
           train ~/photos -o ~/photos                                | is a folder

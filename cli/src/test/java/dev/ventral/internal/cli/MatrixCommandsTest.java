@@ -116,7 +116,7 @@ class MatrixCommandsTest {
             1,
             "-o",
             codes)
-        .refused();
+        .refused("NaN");
     assertThat(codes.getParent()).isEmptyDirectory();
   }
 
