@@ -14,13 +14,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * Alternates coding and atom updates. The atoms are its whole state, so a run can be resumed from
  * any iteration with the same bits.
  */
 public final class DictionaryLearner implements AutoCloseable {
+  /** Each chunk costs an accelerator some twenty launches and a sum as large as the dictionary. */
+  private static final int CHUNKS_PER_LAUNCH = 8;
+
   private final Scope scope;
   private final Samples samples;
   private final Objective objective;
@@ -47,9 +49,11 @@ public final class DictionaryLearner implements AutoCloseable {
     this.job = job;
     if (samples.bytes() < (engine.budgetBytes() - engine.liveBytes()) * 0.6) {
       try {
-        IntStream.range(0, samples.chunks())
-            .forEach(chunk -> resident.add(scope.upload(samples.chunk(chunk))));
-      } catch (EngineException.OutOfMemory e) {
+        int together = engine.preferredBatch() > 1 ? CHUNKS_PER_LAUNCH : 1;
+        for (int first = 0; first < samples.chunks(); first += together) {
+          resident.add(scope.upload(samples.joined(first, together)));
+        }
+      } catch (EngineException.OutOfMemory | OutOfMemoryError e) {
         resident.forEach(Tensor::close);
         resident.clear();
       }
@@ -87,7 +91,8 @@ public final class DictionaryLearner implements AutoCloseable {
     try (Plan omp = scope.engine().prepare(objective.coding(atoms));
         Workspace results = new Workspace(scope)) {
       List<Tensor> chunkErrors = new ArrayList<>();
-      for (int chunk = 0; chunk < samples.chunks(); chunk++) {
+      int chunks = resident.isEmpty() ? samples.chunks() : resident.size();
+      for (int chunk = 0; chunk < chunks; chunk++) {
         job.checkCancelled();
         try (Workspace work = new Workspace(scope)) {
           Tensor signals =

@@ -10,6 +10,7 @@ import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,6 +116,12 @@ public final class Samples implements SampleRows, AutoCloseable {
     return chunks.get(index).get();
   }
 
+  /** Returns up to {@code count} neighbouring chunks as one matrix. */
+  HostArray joined(int first, int count) {
+    return join(
+        IntStream.range(first, Math.min(chunks(), first + count)).mapToObj(this::chunk).toList());
+  }
+
   int firstRow(int chunk) {
     return firstRows.get(chunk);
   }
@@ -156,10 +163,7 @@ public final class Samples implements SampleRows, AutoCloseable {
     if (pending.isEmpty()) {
       return;
     }
-    HostArray chunk =
-        pending.get(0) instanceof SparseArray
-            ? stack(pending.stream().map(HostArray::sparse).toList(), length)
-            : stackDense();
+    HostArray chunk = join(pending);
     pending.clear();
     pendingBytes = 0;
     firstRows.add(Math.addExact(firstRow(chunks.size()), chunk.shape().rows()));
@@ -168,15 +172,18 @@ public final class Samples implements SampleRows, AutoCloseable {
     chunks.add(heapLeft >= 0 ? () -> chunk : park(chunk));
   }
 
-  private Array stackDense() {
-    if (pending.size() == 1) {
-      return pending.get(0).dense();
+  private HostArray join(List<HostArray> pieces) {
+    if (pieces.size() == 1) {
+      return pieces.get(0);
     }
-    Array chunk =
-        Array.zeros(Shape.of(pending.stream().mapToInt(rows -> rows.shape().rows()).sum(), length));
-    FloatBuffer into = FloatBuffer.wrap(chunk.data());
-    pending.forEach(rows -> into.put(rows.dense().data()));
-    return chunk;
+    if (pieces.get(0) instanceof SparseArray) {
+      return stack(pieces.stream().map(HostArray::sparse).toList(), length);
+    }
+    Array joined =
+        Array.zeros(Shape.of(pieces.stream().mapToInt(rows -> rows.shape().rows()).sum(), length));
+    FloatBuffer into = FloatBuffer.wrap(joined.data());
+    pieces.forEach(rows -> into.put(rows.dense().data()));
+    return joined;
   }
 
   private Supplier<HostArray> park(HostArray chunk) {

@@ -32,6 +32,17 @@ class SamplesTest {
   }
 
   @Test
+  void neighbouringChunksJoinInOrder() {
+    try (Samples samples = new Samples(1, JOB, 0)) {
+      for (int value = 1; samples.chunks() < 4; value++) {
+        samples.add(Array.ofRows(new float[] {value}));
+      }
+      assertThat(samples.joined(1, 2).dense().data()).containsExactly(2, 3);
+      assertThat(samples.joined(2, 8).dense().data()).containsExactly(3, 4);
+    }
+  }
+
+  @Test
   void aShortDrawStartsALongerOne() {
     int[] all = Draw.distinct(100, 100, new SplittableRandom(3));
     assertThat(all)
