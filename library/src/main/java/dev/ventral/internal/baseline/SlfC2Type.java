@@ -101,7 +101,7 @@ public final class SlfC2Type implements LayerType {
   }
 
   private static Map<String, Array> cut(Training images, List<Integer> sides, int count) {
-    List<Integer> levels = IntStream.range(0, Patches.partCount(images)).boxed().toList();
+    List<Integer> levels = IntStream.range(0, Patches.channels(images).size()).boxed().toList();
     List<List<Patches.Patch>> sets =
         Patches.cut(
             images,

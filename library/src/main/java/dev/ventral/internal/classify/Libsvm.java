@@ -4,7 +4,6 @@ import dev.ventral.engine.Array;
 import dev.ventral.internal.io.Memory;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import libsvm.svm;
 import libsvm.svm_model;
 import libsvm.svm_node;
@@ -16,6 +15,9 @@ import libsvm.svm_problem;
  * Lin 2011) with its default tolerance. Thread-safe.
  */
 final class Libsvm {
+  /** How far a margin may be from optimal. */
+  static final double TOLERANCE = 1e-3;
+
   /** A reference, and half of a node that two mirrored entries share. */
   private static final int BYTES_PER_ENTRY = 16;
 
@@ -46,15 +48,18 @@ final class Libsvm {
     Memory.require(needed, "a kernel SVM on %d images".formatted(images));
   }
 
-  /** Returns each member's signed dual coefficient, and lastly the bias. */
-  double[] solve(IntPredicate positive, double c) {
+  /**
+   * Returns each member's signed dual coefficient, and lastly the bias.
+   *
+   * @param used the places of the members to learn from; the others' coefficients are 0
+   */
+  double[] solve(int[] used, IntPredicate positive, double c) {
     svm_problem problem = new svm_problem();
-    problem.l = nodes.length;
-    problem.x = nodes;
-    problem.y =
-        IntStream.range(0, nodes.length).mapToDouble(i -> positive.test(i) ? 1 : -1).toArray();
+    problem.l = used.length;
+    problem.x = Arrays.stream(used).mapToObj(i -> nodes[i]).toArray(svm_node[][]::new);
+    problem.y = Arrays.stream(used).mapToDouble(i -> positive.test(i) ? 1 : -1).toArray();
     double[] solution = new double[nodes.length + 1];
-    if (Arrays.stream(problem.y).distinct().count() < 2) {
+    if (Arrays.stream(problem.y).allMatch(sign -> sign == problem.y[0])) {
       solution[nodes.length] = Arrays.stream(problem.y).findAny().orElse(0);
       return solution;
     }
@@ -62,12 +67,12 @@ final class Libsvm {
     parameters.svm_type = svm_parameter.C_SVC;
     parameters.kernel_type = svm_parameter.PRECOMPUTED;
     parameters.C = c;
-    parameters.eps = 1e-3;
+    parameters.eps = TOLERANCE;
     parameters.cache_size = 100;
     parameters.shrinking = 1;
     svm_model model = svm.svm_train(problem, parameters);
     for (int support = 0; support < model.l; support++) {
-      solution[model.sv_indices[support] - 1] = model.sv_coef[0][support];
+      solution[used[model.sv_indices[support] - 1]] = model.sv_coef[0][support];
     }
     solution[nodes.length] = -model.rho[0];
     return solution;

@@ -36,8 +36,9 @@ final class MultipleKernels {
     List<Array> grams = kernels.stream().map(kernel -> kernel.gram(features)).toList();
     double[] weights = new double[kernels.size()];
     Arrays.fill(weights, 1.0 / weights.length);
+    OneVersusRest rule = OneVersusRest.untrained(labels.length, classes);
     for (int round = 1; ; round++) {
-      OneVersusRest rule = OneVersusRest.train(job, mix(grams, weights), labels, classes, c);
+      rule = rule.retrained(job, mix(grams, weights), labels, c);
       double[] current = weights;
       double[] next = reweigh(engine, grams, current, rule.coefficients());
       boolean settled =

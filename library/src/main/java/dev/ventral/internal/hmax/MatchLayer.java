@@ -109,7 +109,7 @@ final class MatchLayer implements Layer {
   }
 
   private List<Array> cut(Training images) {
-    int parts = Patches.partCount(images);
+    int parts = Patches.channels(images).size();
     if (source.orElse(0) >= parts) {
       throw new IllegalArgumentException(
           "source %d is not among the input's %d part(s); choose 0 to %d, or none"

@@ -7,9 +7,11 @@ import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.GatherAt;
 import dev.ventral.engine.op.Window;
+import dev.ventral.internal.io.Memory;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.layer.Training;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -35,11 +37,17 @@ public final class Patches {
    */
   public record Patch(Array values, int part, int row, int column, List<Shape> maps) {}
 
-  /** Returns the number of parts in the first input. */
-  public static int partCount(Training training) {
-    try (Stream<Integer> counts =
-        training.visit(1, (scope, inputs, first) -> List.of(inputs.get(0).tensors().size()))) {
-      return counts.findFirst().orElse(0);
+  /** Returns the number of channels in each part of the first input. */
+  public static List<Integer> channels(Training training) {
+    try (Stream<List<Integer>> images =
+        training.visit(
+            1,
+            (scope, inputs, first) ->
+                List.of(
+                    inputs.get(0).tensors().stream()
+                        .map(map -> map.shapes().get(0).columns())
+                        .toList()))) {
+      return images.findFirst().orElseThrow();
     }
   }
 
@@ -48,6 +56,15 @@ public final class Patches {
    * no more, or none if they have none.
    */
   public static List<List<Patch>> cut(Training training, List<Request> requests) {
+    int channels = Collections.max(channels(training));
+    long values =
+        requests.stream()
+            .mapToLong(
+                request ->
+                    (long) request.count * request.window.side() * request.window.side() * channels)
+            .sum();
+    // The patches, with the spare ones, and then the matrix that they are copied into.
+    Memory.require(3L * Float.BYTES * values, "sampling " + training.layer());
     int most = requests.stream().mapToInt(Request::count).max().orElse(0);
     int images = Math.min(training.size(), 2 * most);
     // A quarter more than is needed makes up for blank windows and small images in one pass.

@@ -54,19 +54,6 @@ public final class Matrix {
     return Arrays.copyOfRange(data, row * columns, (row + 1) * columns);
   }
 
-  /** Returns this matrix times a column vector. */
-  public double[] times(double[] vector) {
-    double[] product = new double[rows];
-    for (int row = 0; row < rows; row++) {
-      double sum = 0;
-      for (int column = 0; column < columns; column++) {
-        sum += data[row * columns + column] * vector[column];
-      }
-      product[row] = sum;
-    }
-    return product;
-  }
-
   /** Returns the sum of the rows, each times its weight: the transpose times a column vector. */
   public double[] combineRows(double[] weights) {
     double[] sum = new double[columns];

@@ -14,6 +14,7 @@ import dev.ventral.model.Trainer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -153,6 +154,14 @@ class MatchTest {
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("blank or too small")
         .hasMessageContaining("at least 30 pixels");
+  }
+
+  @Test
+  void morePrototypesThanTheHeapHoldsAreRefused() {
+    String windows = "c2.windows=" + String.join(",", Collections.nCopies(100, "64"));
+
+    assertThatThrownBy(() -> Scenes.learn(C2.set(windows, "c2.count=100000"), PICTURE))
+        .hasMessageContaining("sampling c2 needs");
   }
 
   @Test
