@@ -54,7 +54,10 @@ public final class Arithmetics {
 
   /** Returns why the Vector API is missing, or would be emulated hundreds of times slower. */
   private static Optional<String> vectorObstacle() {
-    if (ModuleLayer.boot().findModule(VECTOR_MODULE).isEmpty()) {
+    try {
+      // The command line loads the module after start-up, so the boot layer need not have it.
+      Class.forName(VECTOR_MODULE + ".FloatVector", false, Arithmetics.class.getClassLoader());
+    } catch (ClassNotFoundException missing) {
       return Optional.of("start Java with --add-modules " + VECTOR_MODULE);
     }
     try {
