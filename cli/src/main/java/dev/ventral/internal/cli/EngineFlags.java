@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 class EngineFlags {
   @Option(
       names = "--engine",
-      paramLabel = "NAME",
+      paramLabel = "ENGINE",
       order = 50,
       completionCandidates = Names.Engines.class,
       description = "auto (default), cuda, cpu or reference.")

@@ -16,7 +16,7 @@ final class LearningFlags extends RecipeFlags {
 
   @Option(
       names = "--classifier",
-      paramLabel = "NAME",
+      paramLabel = "CLASSIFIER",
       order = 16,
       completionCandidates = Names.Classifiers.class,
       description = "linear, rbf or mkl (default: the recipe's).")

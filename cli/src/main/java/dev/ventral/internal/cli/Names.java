@@ -6,7 +6,10 @@ import dev.ventral.model.Recipe;
 import java.util.Iterator;
 import java.util.List;
 
-/** The values that help and shell completion offer. */
+/**
+ * The values that help and shell completion offer. The completion script keeps them under a flag's
+ * label, so each of these flags needs its own.
+ */
 final class Names {
   private Names() {}
 

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 class RecipeFlags {
   @Option(
       names = "--preset",
-      paramLabel = "NAME",
+      paramLabel = "PRESET",
       order = 10,
       completionCandidates = Names.Presets.class,
       description = "One of ${COMPLETION-CANDIDATES}. The first is the default.")

@@ -42,7 +42,7 @@ class InstallationIT {
     // The shell makes the name, whatever this JVM's locale.
     Files.writeString(
         here.resolve("run.sh"),
-        "cp photos/level/0.png '猫 é.png' && bin/ventral predict '猫 é.png' --model model.ventral; s=$?; rm '猫 é.png'; exit $s");
+        "cp photos/level/0.png '猫 é.png' && bin/ventral predict '猫 é.png' --model model.ventral; s=$?; rm '猫 é.png' 'absolute link'; exit $s");
     Run run = new Program(here, "sh", "run.sh").with("LC_ALL", "C").run();
     assertThat(run.lines().get(1)).startsWith("猫 é.png,level,");
     assertThat(complaints(run)).isEmpty();
