@@ -14,6 +14,9 @@ import dev.ventral.internal.cpu.window.Correlator;
 import dev.ventral.internal.cpu.window.Route;
 import dev.ventral.internal.host.Kernel;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Batch OMP: each block of correlations is coded while it is still in cache. */
 final class OmpKernel implements Kernel {
@@ -35,10 +38,15 @@ final class OmpKernel implements Kernel {
   @Override
   public List<HostArray> run(List<HostArray> inputs, List<Shape> outputs) {
     Codes codes = new Codes(outputs.get(0), op.sparsity());
+    Queue<Pursuit> idle = new ConcurrentLinkedQueue<>();
     correlator.run(
         inputs.get(0),
         (window, energy) -> screen(window, energy, codes),
-        scores -> newPursuit().code(scores, codes));
+        scores -> {
+          Pursuit pursuit = Objects.requireNonNullElseGet(idle.poll(), this::newPursuit);
+          pursuit.code(scores, codes);
+          idle.add(pursuit);
+        });
     return List.of(codes.compact(), Array.of(outputs.get(1), codes.residuals));
   }
 
@@ -57,9 +65,11 @@ final class OmpKernel implements Kernel {
     return false;
   }
 
-  private GroupPursuit newPursuit() {
-    return machine.arithmetic().lanes() > 1
-        ? VectorPursuit.create(op, gram)
-        : new PlainPursuit(op, gram);
+  private Pursuit newPursuit() {
+    int atoms = op.atoms().shape().rows();
+    if (machine.arithmetic().lanes() == 1) {
+      return new Pursuit(op, gram, new PlainSearch(gram, atoms), new PlainFit(op));
+    }
+    return new Pursuit(op, gram, VectorSearch.create(gram, atoms), VectorFit.create(op));
   }
 }

@@ -11,8 +11,6 @@ import jdk.incubator.vector.FloatVector;
 
 /** The inner loops in the Vector API. See {@link Simd} for why they are written out. */
 final class VectorArithmetic extends PlainArithmetic {
-  /** Shorter runs are summed faster one value at a time. */
-  private static final int SHORT_RUN = 3 * LANES;
 
   /** Values summed in float32 before the sum moves to float64. */
   private static final int STRETCH = 64 * LANES;
@@ -107,53 +105,40 @@ final class VectorArithmetic extends PlainArithmetic {
 
   @Override
   public void shiftAndScale(float[] x, int at, int length, float shift, float scale) {
-    int whole = FLOATS.loopBound(length);
-    for (int i = 0; i < whole; i += LANES) {
-      fromArray(FLOATS, x, at + i).add(shift).mul(scale).intoArray(x, at + i);
+    if (length < LANES) {
+      super.shiftAndScale(x, at, length, shift, scale);
+      return;
     }
-    super.shiftAndScale(x, at + whole, length - whole, shift, scale);
+    FloatVector shifts = broadcast(FLOATS, shift);
+    FloatVector scales = broadcast(FLOATS, scale);
+    // The last vector overlaps the one before, so it is read first.
+    int last = at + length - LANES;
+    FloatVector tail = fromArray(FLOATS, x, last).add(shifts).mul(scales);
+    for (int i = at; i < last; i += LANES) {
+      fromArray(FLOATS, x, i).add(shifts).mul(scales).intoArray(x, i);
+    }
+    tail.intoArray(x, last);
   }
 
   @Override
   public double sum(float[] x, int at, int length) {
-    double sum = length < SHORT_RUN ? Double.NaN : total(x, at, length, false);
+    double sum = length < LANES ? Double.NaN : total(x, at, length, false);
     return Double.isFinite(sum) ? sum : super.sum(x, at, length);
   }
 
   @Override
   public double squares(float[] x, int at, int length) {
-    double sum = length < SHORT_RUN ? Double.NaN : total(x, at, length, true);
+    double sum = length < LANES ? Double.NaN : total(x, at, length, true);
     return sum > TINY && Double.isFinite(sum) ? sum : super.squares(x, at, length);
   }
 
-  /** Adds lanes one by one, since the order of {@code reduceLanes} is unspecified. */
-  private double total(float[] x, int at, int length, boolean squared) {
-    int whole = FLOATS.loopBound(length);
-    double total =
-        squared
-            ? super.squares(x, at + whole, length - whole)
-            : super.sum(x, at + whole, length - whole);
-    float[] lanes = new float[LANES];
-    for (int done = 0; done < whole; done += STRETCH) {
-      sumLanes(x, at + done, Math.min(STRETCH, whole - done), squared, lanes);
-      total += super.sum(lanes, 0, LANES);
+  /** Sums a run of at least one vector, in stretches short enough for float32. */
+  private static double total(float[] x, int at, int length, boolean squared) {
+    double total = 0;
+    int done = 0;
+    for (; length - done >= 2 * STRETCH; done += STRETCH) {
+      total += VectorSum.of(x, at + done, STRETCH, squared);
     }
-    return total;
-  }
-
-  private static void sumLanes(float[] x, int at, int length, boolean squared, float[] lanes) {
-    FloatVector sums = FloatVector.zero(FLOATS);
-    if (squared) {
-      for (int i = 0; i < length; i += LANES) {
-        FloatVector values = fromArray(FLOATS, x, at + i);
-        sums = values.fma(values, sums);
-      }
-      sums.intoArray(lanes, 0);
-    } else {
-      for (int i = 0; i < length; i += LANES) {
-        sums = sums.add(fromArray(FLOATS, x, at + i));
-      }
-      sums.intoArray(lanes, 0);
-    }
+    return total + VectorSum.of(x, at + done, length - done, squared);
   }
 }

@@ -55,16 +55,30 @@ final class DenseRoute {
     int next = 0;
     while (next < wanted.length) {
       Scores scores = new Scores(products, block);
-      for (; next < wanted.length && scores.count() < block; next++) {
-        int window = wanted[next];
-        double energy = reader.readUndivided(window, windows.data(), windows.start(scores.count()));
-        if (screen.needsScores(window, energy)) {
-          scores.add(window, scores.count(), energy);
-        }
+      while (next < wanted.length && scores.count() < block) {
+        int count = Math.min(wanted.length - next, block - scores.count());
+        read(wanted, next, count, screen, windows, scores);
+        next += count;
       }
       panels.multiply(windows, scores.count(), products);
       consumer.accept(scores);
     }
     machine.buffers().give(windows.data(), products.data());
+  }
+
+  /** Lists the windows that pass the screen, and leaves each in the row of its scores. */
+  private void read(
+      int[] wanted, int from, int count, Correlator.Screen screen, Rows windows, Scores scores) {
+    Rows fresh = windows.from(scores.count(), 0);
+    double[] energies = reader.readUndivided(wanted, from, count, fresh);
+    for (int i = 0; i < count; i++) {
+      if (screen.needsScores(wanted[from + i], energies[i])) {
+        int to = windows.start(scores.count());
+        if (to != fresh.start(i)) {
+          System.arraycopy(fresh.data(), fresh.start(i), windows.data(), to, windows.stride());
+        }
+        scores.add(wanted[from + i], scores.count(), energies[i]);
+      }
+    }
   }
 }

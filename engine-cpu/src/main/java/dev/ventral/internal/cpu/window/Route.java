@@ -30,7 +30,7 @@ public enum Route {
   private static final double FETCH = 8;
 
   /** The cost of transforming one value of a tile back. */
-  private static final double INVERSE = 20;
+  private static final double INVERSE = 30;
 
   /** The cost of transforming one value of an input tile, which all the filters share. */
   private static final double FORWARD = 150;
@@ -57,7 +57,7 @@ public enum Route {
   /** Returns the side of an operation's Fourier tiles. Larger ones take four times the memory. */
   static int fourierSide(Correlate op) {
     Phases phases = Phases.of(op);
-    return phases.taps() > 12 || phases.channels() <= 4 ? 32 : 16;
+    return phases.taps() > 11 ? 32 : 16;
   }
 
   /** Returns whether this route can run an operation. */

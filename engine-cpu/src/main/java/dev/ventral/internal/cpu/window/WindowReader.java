@@ -5,6 +5,7 @@ import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.Window;
 import dev.ventral.internal.cpu.core.Arithmetic;
+import dev.ventral.internal.cpu.core.Rows;
 import java.util.Arrays;
 
 /** Copies single windows out of a map, which may be stored sparsely. Thread-safe. */
@@ -25,17 +26,33 @@ final class WindowReader {
     return grid;
   }
 
-  /** Writes a window, centred if need be but not divided, and returns its squared norm. */
-  double readUndivided(int index, float[] out, int at) {
+  /**
+   * Writes windows as rows, centred if need be but not divided, and returns their squared norms.
+   * Each stage covers all the rows, so that the waits of short rows overlap.
+   */
+  double[] readUndivided(int[] windows, int from, int count, Rows out) {
     int length = grid.length();
-    copy(index, out, at);
+    float[] data = out.data();
+    for (int row = 0; row < count; row++) {
+      copy(windows[from + row], data, out.start(row));
+    }
+    double[] sums = new double[count];
     if (conditioning.centred() && length > 0) {
       // Taking off one value first makes a flat window exactly zero, and keeps faint detail.
-      arithmetic.shiftAndScale(out, at, length, -out[at], 1);
-      double mean = arithmetic.sum(out, at, length) / length;
-      arithmetic.shiftAndScale(out, at, length, (float) -mean, 1);
+      for (int row = 0; row < count; row++) {
+        arithmetic.shiftAndScale(data, out.start(row), length, -data[out.start(row)], 1);
+      }
+      for (int row = 0; row < count; row++) {
+        sums[row] = arithmetic.sum(data, out.start(row), length);
+      }
+      for (int row = 0; row < count; row++) {
+        arithmetic.shiftAndScale(data, out.start(row), length, (float) (-sums[row] / length), 1);
+      }
     }
-    return arithmetic.squares(out, at, length);
+    for (int row = 0; row < count; row++) {
+      sums[row] = arithmetic.squares(data, out.start(row), length);
+    }
+    return sums;
   }
 
   /** Writes a conditioned window. */
@@ -43,7 +60,8 @@ final class WindowReader {
     if (conditioning.equals(Conditioning.NONE)) {
       copy(index, out, at);
     } else {
-      double divisor = conditioning.divisorFor(readUndivided(index, out, at));
+      double[] energy = readUndivided(new int[] {index}, 0, 1, new Rows(out, at, 0));
+      double divisor = conditioning.divisorFor(energy[0]);
       arithmetic.shiftAndScale(out, at, grid.length(), 0, (float) (1 / divisor));
     }
   }

@@ -1,0 +1,67 @@
+package dev.ventral.internal.cpu.coding;
+
+
+import static dev.ventral.internal.cpu.core.Simd.FLOATS;
+import static dev.ventral.internal.cpu.core.Simd.LANES;
+import static dev.ventral.internal.cpu.core.Simd.PANEL;
+import static dev.ventral.internal.cpu.core.Simd.WIDE;
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.VectorOperators.ASHR;
+
+import dev.ventral.internal.cpu.core.Rows;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+
+/** The search of one panel of atoms, whose correlations all stay in registers. */
+final class NarrowSearch extends VectorSearch {
+  NarrowSearch(Rows gram, int atoms) {
+    super(gram, atoms);
+  }
+
+  /** Sweeps stopped lanes too, which is cheaper than asking. */
+  @Override
+  void sweep(float[] scores, int[] starts, Fit fit, int[] chosen, int step) {
+    float[] g = gram.data();
+    float[] x = fit.x;
+    int end = step * LANES;
+    // A step that is not a constant keeps C2 from splitting the short loop in three.
+    int lanes = fit.lanes;
+    for (int lane = 0; lane < LANES; lane++) {
+      int at = starts[lane];
+      FloatVector a0 = fromArray(FLOATS, scores, at);
+      FloatVector a1 = fromArray(FLOATS, scores, at + LANES);
+      FloatVector a2 = fromArray(FLOATS, scores, at + 2 * LANES);
+      FloatVector a3 = WIDE ? fromArray(FLOATS, scores, at + 3 * LANES) : a0;
+      FloatVector a4 = WIDE ? fromArray(FLOATS, scores, at + 4 * LANES) : a0;
+      for (int slot = lane; slot < end; slot += lanes) {
+        FloatVector weight = broadcast(FLOATS, -x[slot]);
+        int row = gram.at() + chosen[slot] * PANEL;
+        a0 = fromArray(FLOATS, g, row).fma(weight, a0);
+        a1 = fromArray(FLOATS, g, row + LANES).fma(weight, a1);
+        a2 = fromArray(FLOATS, g, row + 2 * LANES).fma(weight, a2);
+        if (WIDE) {
+          a3 = fromArray(FLOATS, g, row + 3 * LANES).fma(weight, a3);
+          a4 = fromArray(FLOATS, g, row + 4 * LANES).fma(weight, a4);
+        }
+      }
+      IntVector largest = a0.reinterpretAsInts().and(MAGNITUDE);
+      IntVector size = a1.reinterpretAsInts().and(MAGNITUDE);
+      IntVector winners = largest.sub(size).lanewise(ASHR, SIGN_SHIFT).and(LANES);
+      largest = size.max(largest);
+      size = a2.reinterpretAsInts().and(MAGNITUDE);
+      winners = largest.sub(size).lanewise(ASHR, SIGN_SHIFT).and(2 * LANES).max(winners);
+      largest = size.max(largest);
+      if (WIDE) {
+        size = a3.reinterpretAsInts().and(MAGNITUDE);
+        winners = largest.sub(size).lanewise(ASHR, SIGN_SHIFT).and(3 * LANES).max(winners);
+        largest = size.max(largest);
+        size = a4.reinterpretAsInts().and(MAGNITUDE);
+        winners = largest.sub(size).lanewise(ASHR, SIGN_SHIFT).and(4 * LANES).max(winners);
+        largest = size.max(largest);
+      }
+      largest.intoArray(finalists, 2 * lane * LANES);
+      winners.intoArray(finalists, (2 * lane + 1) * LANES);
+    }
+  }
+}
