@@ -121,7 +121,7 @@ public final class Main {
     } else {
       new CpuRows(request, peers, table).measure();
     }
-    return " Peers: %s.\n\n%s".formatted(peers.describe(), table.markdown());
+    return " Python peers: %s.\n\n%s".formatted(peers.describe(), table.markdown());
   }
 
   private String heading(Request request, OptionSet options) throws IOException {

@@ -63,7 +63,7 @@ final class PythonPeers {
   /** Names the peers that can run. */
   String describe() {
     return versions.isEmpty()
-        ? "no Python peer could run"
+        ? "none could run"
         : versions.entrySet().stream()
             .map(peer -> peer.getKey() + " " + peer.getValue())
             .collect(Collectors.joining(", "));

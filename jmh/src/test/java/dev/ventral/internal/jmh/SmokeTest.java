@@ -41,7 +41,7 @@ class SmokeTest {
         .content(StandardCharsets.UTF_8)
         .contains(
             "not a measurement",
-            "no Python peer",
+            "none could run",
             "OpenBLAS SGEMM",
             "OMP 3888",
             "`mhmp`",

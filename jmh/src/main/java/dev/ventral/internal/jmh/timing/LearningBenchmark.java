@@ -26,6 +26,9 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(org.openjdk.jmh.annotations.Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up.
 public class LearningBenchmark implements Listener {
+  /** More than any trial takes, and a total that no other stage of the learning reports. */
+  private static final int ITERATIONS = 99_999;
+
   private final Semaphore allowed = new Semaphore(0);
 
   /** A report for each finished iteration, or else what ended the learning. */
@@ -42,7 +45,7 @@ public class LearningBenchmark implements Listener {
   public void start(Conditions conditions) throws IOException, InterruptedException {
     Size size = conditions.size;
     Signals patches = new Patches(conditions.images, samples(size), size.pick(3, 16, 36));
-    Ksvd ksvd = Ksvd.of(size.extent(1000), 5).withIncoherence(0.1).withIterations(100_000);
+    Ksvd ksvd = Ksvd.of(size.extent(1000), 5).withIncoherence(0.1).withIterations(ITERATIONS);
     Job job = conditions.job().withListener(this).withCancellation(() -> stopped);
     learning =
         CompletableFuture.runAsync(() -> ksvd.learn(patches, job), task -> new Thread(task).start())
@@ -54,8 +57,10 @@ public class LearningBenchmark implements Listener {
 
   @Override
   public void progress(Progress progress) {
-    events.add(progress);
-    allowed.acquireUninterruptibly();
+    if (progress.total() == ITERATIONS) {
+      events.add(progress);
+      allowed.acquireUninterruptibly();
+    }
   }
 
   @Benchmark
