@@ -111,6 +111,7 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>

@@ -1,6 +1,5 @@
 package dev.ventral.nd4j;
 
-
 import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;

@@ -65,6 +65,10 @@ class ClusterIT {
     } finally {
       driver.descendants().forEach(ProcessHandle::destroyForcibly);
       driver.destroyForcibly();
+      // JUnit would warn of each link that it deletes.
+      for (Path jar : sparkJars()) {
+        Files.delete(work.resolve("home/jars").resolve(jar.getFileName()));
+      }
     }
     try (Stream<Path> saved =
         Files.find(work.resolve("fitted"), 3, (file, any) -> file.endsWith("model.ventral"))) {
@@ -149,9 +153,7 @@ class ClusterIT {
             work.resolve("gpus"),
             "#!/bin/sh\necho '{\"name\": \"gpu\", \"addresses\": [\"2\"]}'\n");
     assertThat(discovery.toFile().setExecutable(true)).isTrue();
-    String jvm =
-        "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xshare:auto -Dprobe.batches=5 -Dprobe.folder="
-            + work;
+    String jvm = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xshare:auto -Dprobe.folder=" + work;
     List<String> command =
         new ArrayList<>(
             List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));

@@ -22,9 +22,19 @@ public final class ClusterJob {
     SparkSession spark = SparkSession.builder().getOrCreate();
     try {
       run(spark);
-      Class.forName("Page").getMethod("main", String[].class).invoke(null, (Object) args);
     } finally {
       spark.stop();
+    }
+
+    // The manual's sample would take the made-up GPUs for real ones, so it gets a local session.
+    System.getProperties()
+        .keySet()
+        .removeIf(key -> key.toString().matches("spark.*(gpu|parallelism).*"));
+    SparkSession local = SparkSession.builder().master("local[2]").getOrCreate();
+    try {
+      Class.forName("Page").getMethod("main", String[].class).invoke(null, (Object) args);
+    } finally {
+      local.stop();
     }
   }
 
@@ -32,10 +42,7 @@ public final class ClusterJob {
     Path folder = Path.of("photos").toAbsolutePath();
     Dataset<Row> images = Pictures.read(spark, folder);
     VentralEstimator estimator =
-        new VentralEstimator()
-            .setRecipe(Pictures.RECIPE)
-            .setEngine("probe")
-            .setOutputCol("features");
+        new VentralEstimator().setRecipe(Pictures.RECIPE).setEngine("probe");
     new Pipeline().setStages(new PipelineStage[] {estimator}).fit(images).save("fitted");
     PipelineModel loaded = PipelineModel.load("fitted");
 

@@ -23,6 +23,7 @@ public final class ProbeProvider implements EngineProvider {
   /** Whoever finds this file after a few batches renames it to {@code stalled-PID}. */
   static final String TRAP = "trap";
 
+  private static final int BATCHES_BEFORE_STALL = 5;
   private static final AtomicInteger BATCHES_SINCE_TRAP = new AtomicInteger();
 
   static Path file(String name) {
@@ -72,8 +73,7 @@ public final class ProbeProvider implements EngineProvider {
   private static void stallIfAsked() throws IOException, InterruptedException {
     if (!Files.exists(file(TRAP))) {
       BATCHES_SINCE_TRAP.set(0);
-    } else if (BATCHES_SINCE_TRAP.incrementAndGet()
-            >= Integer.parseInt(System.getProperty("probe.batches"))
+    } else if (BATCHES_SINCE_TRAP.incrementAndGet() >= BATCHES_BEFORE_STALL
         && file(TRAP)
             .toFile()
             .renameTo(file("stalled-" + ProcessHandle.current().pid()).toFile())) {
