@@ -46,7 +46,11 @@ public final class FeatureFiles {
     switch (form(target)) {
       case NPY -> {
         checkFile(dataset, target);
-        checkFile(dataset, FileNames.withExtension(target, "csv"));
+        Path index = FileNames.withExtension(target, "csv");
+        checkFile(dataset, index);
+        if (!Files.exists(target)) {
+          RowIndex.checkReplaceable(index);
+        }
       }
       case LIBSVM -> checkFile(dataset, target);
       case MAPS -> {

@@ -129,7 +129,9 @@ class FeatureFilesTest {
     assertThatThrownBy(() -> extract(Dataset.read(list), "index.npy", job))
         .hasMessageContaining("input list");
     assertThatThrownBy(() -> extract(dataset, ".", job))
-        .hasMessageContaining("not an index of maps");
+        .hasMessageContaining("would be overwritten");
+    assertThatThrownBy(() -> extract(dataset, "index.npy", job))
+        .hasMessageContaining("would be overwritten");
     assertThatThrownBy(() -> extract(dataset, "features.csv", job))
         .hasMessageContaining(".npy or .libsvm");
     assertThat(list).hasContent(text);

@@ -2,20 +2,22 @@ package dev.ventral.internal.dataset;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
-import dev.ventral.internal.image.Decoder;
-import dev.ventral.internal.image.Format;
 import dev.ventral.internal.io.AtomicFile;
+import dev.ventral.internal.io.Failures;
 import dev.ventral.internal.io.FileNames;
 import dev.ventral.internal.io.Npy;
 import dev.ventral.internal.io.NpzWriter;
 import dev.ventral.internal.io.Staging;
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Arrays;
+import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
@@ -24,6 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /**
  * Writes a folder of one {@code .npz} an image, and its index.
@@ -33,7 +36,6 @@ import java.util.zip.CheckedOutputStream;
  */
 public final class MapFolder implements Closeable {
   private static final Pattern MAP_NAME = Pattern.compile("\\d{6,}-[0-9a-f]{8}\\.npz");
-  private static final byte[] HEADER = "path,label,file".getBytes(StandardCharsets.US_ASCII);
 
   private final Path folder;
   private final Staging staging;
@@ -55,29 +57,27 @@ public final class MapFolder implements Closeable {
   /** Refuses a folder that cannot be written, or whose index is somebody else's file. */
   public static void check(Path folder) throws IOException {
     Staging.beside(index(folder)).close();
-    if (Files.exists(index(folder))) {
-      byte[] start = Arrays.copyOf(Format.start(Decoder.requireFile(index(folder))), HEADER.length);
-      if (!Arrays.equals(start, HEADER)) {
-        throw new IllegalArgumentException(
-            "%s is not an index of maps, and would be overwritten; name another folder"
-                .formatted(FileNames.text(index(folder))));
-      }
-    }
+    RowIndex.checkReplaceable(index(folder), "file");
   }
 
   /** Adds one image's arrays. */
   public void add(Dataset.Entry entry, Map<String, Array> parts) throws IOException {
     CRC32C checksum = new CRC32C();
     Path next = staging.resolve("next");
-    AtomicFile.write(
-        next,
-        out -> {
-          try (NpzWriter npz = new NpzWriter(new CheckedOutputStream(out, checksum))) {
-            for (Map.Entry<String, Array> part : parts.entrySet()) {
-              Npy.write(part.getValue(), npz.array(part.getKey()));
-            }
-          }
-        });
+    try (FileChannel file =
+        FileChannel.open(next, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+      OutputStream out = new BufferedOutputStream(Channels.newOutputStream(file), 1 << 16);
+      try (NpzWriter npz =
+          new NpzWriter(new CheckedOutputStream(CloseShieldOutputStream.wrap(out), checksum))) {
+        for (Map.Entry<String, Array> part : parts.entrySet()) {
+          Npy.write(part.getValue(), npz.array(part.getKey()));
+        }
+      }
+      out.flush();
+      file.force(true);
+    } catch (IOException e) {
+      throw Failures.cannotWrite(folder, e);
+    }
     String name = String.format(Locale.ROOT, "%06d-%08x.npz", names.size(), checksum.getValue());
     Files.move(next, staging.resolve(name));
     names.add(name);

@@ -3,12 +3,14 @@ package dev.ventral.internal.dataset;
 import dev.ventral.dataset.CsvWriter;
 import dev.ventral.dataset.Dataset;
 import dev.ventral.image.ImageSource;
+import dev.ventral.internal.image.Format;
 import dev.ventral.internal.io.AtomicFile;
 import dev.ventral.internal.io.FileNames;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
@@ -28,6 +30,19 @@ public final class RowIndex implements Closeable {
     folder = FileNames.folder(target).toRealPath();
     csv = new CsvWriter(new OutputStreamWriter(file.stream(), StandardCharsets.UTF_8));
     row("path", "label", moreColumns);
+  }
+
+  /** Refuses to replace a table that does not begin as one of these does: it is the user's own. */
+  public static void checkReplaceable(Path target, String... moreColumns) throws IOException {
+    String header =
+        String.join(
+            ",", Stream.concat(Stream.of("path", "label"), Arrays.stream(moreColumns)).toList());
+    if (Files.isRegularFile(target)
+        && !new String(Format.start(target), StandardCharsets.UTF_8).startsWith(header + "\n")) {
+      throw new IllegalArgumentException(
+          "%s is not from an earlier output, and would be overwritten; move it, or choose another name for the output"
+              .formatted(FileNames.text(target)));
+    }
   }
 
   /** Adds a row. */

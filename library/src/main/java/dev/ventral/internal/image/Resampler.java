@@ -10,6 +10,9 @@ import java.util.Arrays;
  * reads each source row once, so a photograph is never held as floats.
  */
 public final class Resampler {
+  /** Rows are added four at a time, which saves three of every four passes over the sums. */
+  private static final int BLOCK = 4;
+
   private Resampler() {}
 
   /** Returns interleaved values, {@code height} x {@code width} x {@code channels}, in [0, 1]. */
@@ -26,14 +29,18 @@ public final class Resampler {
       }
       return out;
     }
+    float[][] block = {row, row.clone(), row.clone(), row.clone()};
     float[][] sums = new float[down.overlap()][row.length];
     int unfinished = 0;
-    for (int y = 0; y < source.height(); y++) {
-      source.rows().read(0, y, source.width(), row);
-      for (int i = unfinished; i < height && down.first[i] <= y; i++) {
-        accumulate(down.weights[i][y - down.first[i]], row, sums[i % sums.length]);
+    for (int top = 0; top < source.height(); top += BLOCK) {
+      int y = Math.min(top + BLOCK, source.height()) - 1;
+      for (int k = 0; top + k <= y; k++) {
+        source.rows().read(0, top + k, source.width(), block[k]);
       }
-      for (; unfinished < height && down.last(unfinished) == y; unfinished++) {
+      for (int i = unfinished; i < height && down.first[i] <= y; i++) {
+        accumulate(down, i, top, block, sums[i % sums.length]);
+      }
+      for (; unfinished < height && down.last(unfinished) <= y; unfinished++) {
         float[] sum = sums[unfinished % sums.length];
         finishRow(source, sum, across, channels, out, unfinished * width * channels);
         Arrays.fill(sum, 0);
@@ -68,9 +75,17 @@ public final class Resampler {
     }
   }
 
-  private static void accumulate(float weight, float[] row, float[] sum) {
+  private static void accumulate(Taps taps, int output, int top, float[][] block, float[] sum) {
+    float w0 = taps.weight(output, top);
+    float w1 = taps.weight(output, top + 1);
+    float w2 = taps.weight(output, top + 2);
+    float w3 = taps.weight(output, top + 3);
+    float[] r0 = block[0];
+    float[] r1 = block[1];
+    float[] r2 = block[2];
+    float[] r3 = block[3];
     for (int i = 0; i < sum.length; i++) {
-      sum[i] += weight * row[i];
+      sum[i] += (w0 * r0[i] + w1 * r1[i]) + (w2 * r2[i] + w3 * r3[i]);
     }
   }
 
@@ -137,16 +152,22 @@ public final class Resampler {
       }
     }
 
+    float weight(int output, int input) {
+      return input < first[output] || input > last(output)
+          ? 0
+          : weights[output][input - first[output]];
+    }
+
     int last(int output) {
       return first[output] + weights[output].length - 1;
     }
 
-    /** Returns the most outputs that share one input. */
+    /** Returns the most outputs that share one block of inputs. */
     int overlap() {
       int most = 0;
       int oldest = 0;
       for (int i = 0; i < first.length; i++) {
-        while (last(oldest) < first[i]) {
+        while (last(oldest) <= first[i] - BLOCK) {
           oldest++;
         }
         most = Math.max(most, i - oldest + 1);

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * profile, drop uncompressed alpha, and lose the frame's place on the canvas.
  */
 final class WebpPicture extends ReaderPicture {
-  private static final int LOSSY_BYTES_PER_PIXEL = 48;
-  private static final int LOSSLESS_BYTES_PER_PIXEL = 12;
+  private static final int LOSSY_BYTES_PER_PIXEL = 16;
+  private static final int LOSSLESS_BYTES_PER_PIXEL = 8;
 
   private final Chunks chunks;
 

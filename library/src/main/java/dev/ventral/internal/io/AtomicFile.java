@@ -13,6 +13,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -90,17 +91,19 @@ public final class AtomicFile implements Closeable {
 
   /**
    * Puts this file and the one that describes its rows in place, so that neither is ever seen
-   * beside the other's older version. No call renames two files at once, so an older pair that
-   * differs in both steps aside first, under the suffix {@code .previous}.
+   * beside the other's older version. No call renames two files at once, so if the rows have
+   * changed the older pair steps aside first, under the suffix {@code .previous}.
    */
   public void commitWith(AtomicFile index) throws IOException {
     finish();
     index.finish();
-    List<Path> older = List.of();
-    if (Files.exists(target)
-        && Files.exists(index.target)
-        && Files.mismatch(index.partial, index.target) >= 0) {
-      older = List.of(stepAside(target), stepAside(index.target));
+    List<Path> older = new ArrayList<>();
+    if (!Files.exists(index.target) || Files.mismatch(index.partial, index.target) >= 0) {
+      for (Path file : List.of(target, index.target)) {
+        if (Files.exists(file)) {
+          older.add(stepAside(file));
+        }
+      }
     }
     rename(index.partial, index.target);
     rename(partial, target);

@@ -28,7 +28,7 @@ public final class Failures {
   }
 
   /** Returns a failure to write that names the user's target, not the partial file beside it. */
-  static IOException cannotWrite(Path target, IOException cause) {
+  public static IOException cannotWrite(Path target, IOException cause) {
     return new IOException(
         "cannot write %s: %s".formatted(FileNames.text(target), reason(cause)), cause);
   }

@@ -75,7 +75,7 @@ class DownloaderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"web page", "empty", "cut", "MD5", "404"})
+  @ValueSource(strings = {"web page", "empty", "cut", "MD5", "4 GB", "404"})
   void aBadDownloadLeavesNothingAndSaysHowToSupplyACopy(String fault) throws IOException {
     byte[] whole = tar("set/1.jpg", PICTURE);
     switch (fault) {
@@ -83,6 +83,7 @@ class DownloaderTest {
       case "empty" -> serve("/set.tar.gz", new byte[0], 0);
       case "cut" -> serve("/set.tar.gz", Arrays.copyOf(whole, 100), whole.length);
       case "MD5" -> serve("/set.tar.gz", tar("set/2.jpg", PICTURE), 0);
+      case "4 GB" -> serve("/set.tar.gz", whole, 5L << 30);
       default -> {}
     }
     assertThatThrownBy(() -> install(archive(whole)))
