@@ -8,7 +8,6 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
 import dev.ventral.internal.io.Npy;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -43,20 +42,21 @@ class SharedImagesIT {
     Files.writeString(
         folder.resolve("pixels.toml"),
         "[layer.input]\ntype = 'input'\nsize = 'none'\ncolor = 'rgb'\n");
-    run("tar", "-xzf", System.getProperty("ventral.archive"), "--strip-components=1");
 
-    String messages =
-        run(
-            folder.resolve("bin/ventral").toString(),
-            "extract",
-            images.toString(),
-            "--config",
-            "pixels.toml",
-            "--layer",
-            "input",
-            "-o",
-            "maps");
+    Run run =
+        Program.ventral(
+                folder,
+                "extract",
+                images,
+                "--config",
+                "pixels.toml",
+                "--layer",
+                "input",
+                "-o",
+                "maps")
+            .run();
 
+    assertThat(run.status()).as(run.err()).isZero();
     Map<Path, Path> maps = new HashMap<>();
     for (Map<String, String> row : table(folder.resolve("maps/index.csv"), ",")) {
       maps.put(Path.of(row.get("path")), folder.resolve("maps").resolve(row.get("file")));
@@ -73,7 +73,7 @@ class SharedImagesIT {
                       Path image = images.resolve(row.get("file"));
                       if (row.get("kind").equals("refuse")) {
                         assertThat(maps).doesNotContainKey(image);
-                        assertThat(messages).contains(image.toString(), "HEIC", "convert");
+                        assertThat(run.err()).contains(image.toString(), "HEIC", "convert");
                       } else {
                         check(pixels(maps.get(image)), row);
                       }
@@ -124,14 +124,5 @@ class SharedImagesIT {
                     .boxed()
                     .collect(Collectors.toMap(i -> lines.get(0)[i], i -> cells[i])))
         .toList();
-  }
-
-  private String run(String... command) throws IOException, InterruptedException {
-    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    Process process = builder.redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
-    return output;
   }
 }

@@ -104,7 +104,12 @@ public final class Downloader {
         OutputStream out = Files.newOutputStream(file)) {
       while (Math.max(promised, received) <= MAX_BYTES) {
         job.report("downloading " + archive.name(), received, promised);
-        int read = in.readNBytes(buffer, 0, buffer.length);
+        int read;
+        try {
+          read = in.readNBytes(buffer, 0, buffer.length);
+        } catch (IOException e) {
+          throw new IOException("it was cut short (" + Failures.reason(e) + ")", e);
+        }
         if (read == 0) {
           if (received < promised) {
             throw new IOException("it was cut at %d of %d bytes".formatted(received, promised));
