@@ -38,14 +38,14 @@ final class Arguments {
         });
   }
 
-  /** Lists images, of which there must be some. */
+  /** Lists images, of which there must be some, and reports at once the files left out. */
   static Dataset images(List<Path> data, Job job) {
     return nonEmpty(open(() -> Dataset.read(data.toArray(Path[]::new))), data, job);
   }
 
   static Dataset nonEmpty(Dataset images, List<Path> data, Job job) {
+    images.skipped().forEach(job::skip);
     if (images.size() == 0) {
-      images.skipped().forEach(job::skip);
       throw noImages(data);
     }
     return images;
@@ -58,7 +58,10 @@ final class Arguments {
   }
 
   static Model model(Path file) {
-    return open(() -> Model.load(notFolder(file, "a .ventral file")));
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw notAFile(file, "a .ventral file");
+    }
+    return open(() -> Model.load(file));
   }
 
   static MatrixFile matrix(Path file) {
@@ -66,7 +69,10 @@ final class Arguments {
   }
 
   static Recipe recipe(Path file) {
-    return open(() -> Recipe.read(notFolder(file, "a TOML file")));
+    if (Files.isDirectory(file)) {
+      throw notAFile(file, "a TOML file");
+    }
+    return open(() -> Recipe.read(file));
   }
 
   /** Refuses to write over something that the command reads. */
@@ -83,10 +89,9 @@ final class Arguments {
     }
   }
 
-  private static Path notFolder(Path file, String wanted) {
-    if (Files.isDirectory(file)) {
-      throw new IllegalArgumentException("%s is a folder; name %s".formatted(file, wanted));
-    }
-    return file;
+  static IllegalArgumentException notAFile(Path path, String wanted) {
+    return new IllegalArgumentException(
+        "%s is %s; name %s"
+            .formatted(path, Files.isDirectory(path) ? "a folder" : "a device or a pipe", wanted));
   }
 }

@@ -25,6 +25,8 @@ import picocli.CommandLine.Parameters;
       "Accuracy is the mean over classes, in percent."
     })
 final class EvaluateCommand extends Subcommand {
+  private static final String COUNTED_WRONG = "its images count as mistakes";
+
   @Parameters(
       paramLabel = "DATA",
       arity = "0..*",
@@ -80,7 +82,7 @@ final class EvaluateCommand extends Subcommand {
     Job job = flags.job(console);
     report.check();
     long start = System.nanoTime();
-    Evaluation evaluation = evaluate(choice, job);
+    Evaluation evaluation = evaluate(choice, job, console);
     answer(
         console,
         describe(evaluation)
@@ -122,11 +124,13 @@ final class EvaluateCommand extends Subcommand {
         evaluation.engine());
   }
 
-  private Evaluation evaluate(RecipeFlags.Choice choice, Job job) {
+  private Evaluation evaluate(RecipeFlags.Choice choice, Job job, Console console) {
     if (trainList != null && testList != null) {
-      return choice
-          .trainer(job)
-          .evaluate(choice.recipe(), list(trainList, job), list(testList, job));
+      Dataset training = list(trainList, job);
+      Dataset testing = list(testList, job);
+      Evaluation evaluation = choice.trainer(job).evaluate(choice.recipe(), training, testing);
+      warnOfUnknownClasses(console, testing, training.classes(), COUNTED_WRONG);
+      return evaluation;
     }
     if (train != null && test != null) {
       Protocol protocol = new Protocol(train, test, Objects.requireNonNullElse(trials, 1));
@@ -141,7 +145,9 @@ final class EvaluateCommand extends Subcommand {
                         "a changed model must be trained again; add --train N --test N, or leave the model as it is"));
     Dataset images = Arguments.images(data, job);
     try (Predictor predictor = model.open(job)) {
-      return predictor.evaluate(images);
+      Evaluation evaluation = predictor.evaluate(images);
+      warnOfUnknownClasses(console, images, model.labels(), COUNTED_WRONG);
+      return evaluation;
     }
   }
 

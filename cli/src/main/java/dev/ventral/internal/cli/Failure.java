@@ -91,8 +91,10 @@ final class Failure {
   private static String describeUnmatched(UnmatchedArgumentException failure, CommandSpec command) {
     String word = failure.getUnmatched().get(0);
     if (!command.subcommands().isEmpty()) {
-      return "there is no command '%s'; start with one of %s"
-          .formatted(word, String.join(", ", command.subcommands().keySet()));
+      return failure.isUnknownOption()
+          ? "name the command first, and flags such as %s after it".formatted(word)
+          : "there is no command '%s'; choose one of %s"
+              .formatted(word, String.join(", ", command.subcommands().keySet()));
     }
     if (!failure.isUnknownOption()) {
       return "%s takes no argument '%s'; quote a path that has spaces"

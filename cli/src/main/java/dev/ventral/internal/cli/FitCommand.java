@@ -23,6 +23,7 @@ abstract class FitCommand extends Subcommand {
       names = {"-o", "--output"},
       required = true,
       paramLabel = "MODEL",
+      converter = Values.FileName.class,
       order = 0,
       description = "The .ventral file to write.")
   Path output = Path.of("");
@@ -45,6 +46,9 @@ abstract class FitCommand extends Subcommand {
     double seconds = secondsSince(start);
     model.save(output);
     List<String> labels = model.labels();
+    if (!labels.isEmpty()) {
+      warnOfUnknownClasses(console, images, labels, "none of its images could be read");
+    }
     answer(
         console,
         new Json()

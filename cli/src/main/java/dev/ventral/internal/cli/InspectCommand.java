@@ -50,7 +50,7 @@ final class InspectCommand extends Subcommand {
     } else {
       Job job = flags.job(console);
       Dataset searched = Arguments.images(images, job);
-      searched.skipped().forEach(job::skip);
+
       try (Predictor predictor = model.open(job)) {
         report.write(
             console,

@@ -32,9 +32,7 @@ final class Outputs {
   /** Creates a file's folder, and proves that the file can be put there. */
   static void checkFile(Path target) {
     if (Files.exists(target) && !Files.isRegularFile(target)) {
-      throw new IllegalArgumentException(
-          "%s is %s; name a file to write"
-              .formatted(target, Files.isDirectory(target) ? "a folder" : "a device or a pipe"));
+      throw Arguments.notAFile(target, "a file to write");
     }
     checkFolder(Objects.requireNonNullElse(target.getParent(), Path.of(".")));
     if (!Files.notExists(target)) {

@@ -70,7 +70,7 @@ final class PredictCommand extends Subcommand {
     Job job = flags.job(console);
     Model loaded = Arguments.model(model);
     Dataset images = data.read(job);
-    images.skipped().forEach(job::skip);
+
     try (Predictor predictor = loaded.open(job)) {
       if (explain == null) {
         predict(predictor, images.images(), console);

@@ -1,7 +1,9 @@
 package dev.ventral.internal.cli;
 
+import dev.ventral.dataset.Dataset;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,6 +48,18 @@ abstract class Subcommand {
 
   /** Work that was timed without start-up and loading. */
   record Work(long count, String noun, double seconds, String engine) {}
+
+  /** Names each class of some images that a model lacks, with the cause or the consequence. */
+  static void warnOfUnknownClasses(
+      Console console, Dataset images, List<String> known, String why) {
+    images.classes().stream()
+        .filter(label -> !known.contains(label))
+        .forEach(
+            label ->
+                console.note(
+                    Text.printable(
+                        "warning: the model has no class '%s'; %s".formatted(label, why))));
+  }
 
   static double secondsSince(long nanoTime) {
     return (System.nanoTime() - nanoTime) / 1e9;

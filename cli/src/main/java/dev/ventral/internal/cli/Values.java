@@ -29,10 +29,25 @@ final class Values {
         .registerConverter(Ksvd.Update.class, text -> choice(text, Ksvd.Update.values()));
   }
 
+  /** Reads the name of a file, which a closing slash would make a folder's. */
+  static final class FileName implements CommandLine.ITypeConverter<Path> {
+    @Override
+    public Path convert(String text) {
+      if (text.endsWith("/") || text.endsWith(java.io.File.separator)) {
+        throw new TypeConversionException("'%s' is a folder; name a file in it".formatted(text));
+      }
+      return path(text);
+    }
+  }
+
   /** Refuses the empty path, which an unset shell variable gives and Java takes for ".". */
   private static Path path(String text) {
     if (text.isBlank()) {
       throw new TypeConversionException("the path is empty");
+    }
+    if (text.equals("-")) {
+      throw new TypeConversionException(
+          "standard input and output cannot stand for files; name one");
     }
     try {
       return Path.of(text);

@@ -34,6 +34,10 @@ class BadUsageTest {
           train ~/photos                                            | --output
           train ~/photos -o ~/m --thread 2                          | did you mean --threads?
           inspect ~/my model.ventral                                | no argument 'model.ventral'
+          --json engines                                            | name the command first
+          train ~/photos -o -                                       | standard input and output
+          train ~/photos -o ~/m/                                    | name a file in it
+          predict ~/photos --model /dev/null                        | a device or a pipe
           train ~/absent -o ~/m                                     | absent
           train ~/photos/level -o ~/m                               | class
           train ~/photos -o ~/photos                                | is a folder

@@ -229,6 +229,27 @@ class ImageCommandsTest {
         .isEqualTo("[8,9]");
   }
 
+  @Test
+  void aClassThatTheModelLacksIsNamed() throws IOException {
+    Path more = Samples.photos(here, 2);
+    Path third = Samples.stripes(more.resolve("third/0.png"), true, 0);
+    Run scored = Run.of("evaluate", more, "--model", model).succeeded();
+    assertThat(scored.out()).startsWith("Accuracy: 66.7%");
+    assertThat(scored.err()).contains("no class 'third'; its images count as mistakes");
+
+    Files.write(third, Arrays.copyOf(Files.readAllBytes(third), 60));
+    assertThat(Run.of("train", more, "--model", model, "-o", here.resolve("m")).succeeded().err())
+        .contains("no class 'third'; none of its images could be read");
+  }
+
+  @Test
+  void skippedFilesAreNamedBeforeTheRefusalThatTheyCause() throws IOException {
+    Path few = Samples.photos(here, 1);
+    Files.writeString(few.resolve("level/0.png"), "text");
+    Run.of("train", few, "-o", here.resolve("m"))
+        .refused("skipped " + few.resolve("level/0.png"), "two classes");
+  }
+
   private Path messyPhotos() throws IOException {
     Path messy = Samples.photos(here, 2);
     Files.write(
