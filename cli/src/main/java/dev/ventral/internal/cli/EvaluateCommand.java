@@ -10,8 +10,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -134,7 +136,9 @@ final class EvaluateCommand extends Subcommand {
     }
     if (train != null && test != null) {
       Protocol protocol = new Protocol(train, test, Objects.requireNonNullElse(trials, 1));
-      return choice.trainer(job).evaluate(choice.recipe(), Arguments.images(data, job), protocol);
+      return choice
+          .trainer(job)
+          .evaluate(choice.recipe(), distinct(Arguments.images(data, job)), protocol);
     }
     Model model =
         choice
@@ -149,6 +153,21 @@ final class EvaluateCommand extends Subcommand {
       warnOfUnknownClasses(console, images, model.labels(), COUNTED_WRONG);
       return evaluation;
     }
+  }
+
+  private static Dataset distinct(Dataset images) {
+    Set<Path> seen = new HashSet<>();
+    images.images().stream()
+        .flatMap(image -> image.file().stream())
+        .forEach(
+            file -> {
+              if (!seen.add(file.toAbsolutePath().normalize())) {
+                throw new IllegalArgumentException(
+                    "%s is given twice, so it could be both trained on and tested; give it once"
+                        .formatted(file));
+              }
+            });
+    return images;
   }
 
   private Dataset list(Path list, Job job) {

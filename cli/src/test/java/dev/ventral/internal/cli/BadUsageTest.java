@@ -72,6 +72,7 @@ class BadUsageTest {
           predict ~/photos --model ~/model.ventral --top 0          | at least 1
           predict ~/photos --model ~/model.ventral --explain ~/recipe.toml | is not a folder
           evaluate ~/photos                                         | --train N --test N
+          evaluate ~/photos ~/./photos --train 1 --test 1           | given twice
           evaluate --train 1 --test 1                               | name the images
           evaluate ~/photos --train 2                               | both --train and --test
           evaluate ~/photos --model ~/model.ventral --trials 2      | both --train and --test
