@@ -49,6 +49,9 @@ public interface Arithmetic {
   /** Replaces each x of a run by {@code (x + shift) * scale}. */
   void shiftAndScale(float[] x, int at, int length, float shift, float scale);
 
+  /** Sets each value of {@code out} in a range to e to the power of the matching x. */
+  void exp(float[] x, float[] out, int from, int to);
+
   /** Returns the sum of a run. */
   double sum(float[] x, int at, int length);
 

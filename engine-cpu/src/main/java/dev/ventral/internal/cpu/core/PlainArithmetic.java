@@ -78,6 +78,13 @@ class PlainArithmetic implements Arithmetic {
   }
 
   @Override
+  public void exp(float[] x, float[] out, int from, int to) {
+    for (int i = from; i < to; i++) {
+      out[i] = (float) Math.exp(x[i]);
+    }
+  }
+
+  @Override
   public double sum(float[] x, int at, int length) {
     double sum = 0;
     for (int i = at; i < at + length; i++) {

@@ -7,7 +7,7 @@ import dev.ventral.engine.op.MatMul;
 
 /** The product of two matrices, computed in square blocks by all the workers. */
 public final class Product {
-  private static final int BLOCK = 320;
+  private static final int BLOCK = 400;
 
   /** A gap after packed rows, which keeps them from falling in the same cache sets. */
   private static final int GAP = 16;
@@ -32,7 +32,7 @@ public final class Product {
     depth = op.transposeLeft() ? left.shape().rows() : left.shape().columns();
     columns = op.transposeRight() ? right.shape().rows() : right.shape().columns();
     width = machine.arithmetic().panelWidth();
-    block = BLOCK / width * width;
+    block = Sizes.roundUp(Sizes.even(Math.max(rows, columns), BLOCK), width);
     symmetric = this.left.equals(this.right) && op.transposeLeft() != op.transposeRight();
   }
 

@@ -8,6 +8,7 @@ import dev.ventral.engine.Array;
  * @param at where the first row starts
  * @param stride from the start of one row to that of the next
  */
+@SuppressWarnings("ArrayRecordComponent") // Rows are equal only if they are the same memory.
 public record Rows(float[] data, int at, int stride) {
   /**
    * The index at which a large array meets a cache line. The default collector starts large arrays

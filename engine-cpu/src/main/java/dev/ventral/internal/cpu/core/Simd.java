@@ -8,7 +8,9 @@ import jdk.incubator.vector.VectorSpecies;
  *
  * <p>C2 keeps a vector in a register only while every call that touches it is inlined, and it
  * promises that only for the Vector API's own methods. So no method of ours takes or returns a
- * vector, and the loops are written out instead.
+ * vector, and the loops are written out instead. It also postpones inlining once a method has about
+ * twenty vector operations, and may then box a vector that a loop carries from one round to the
+ * next. So a method is either short or carries no vector past that point.
  */
 public final class Simd {
   public static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;

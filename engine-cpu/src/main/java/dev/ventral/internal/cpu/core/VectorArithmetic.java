@@ -121,6 +121,16 @@ final class VectorArithmetic extends PlainArithmetic {
   }
 
   @Override
+  public void exp(float[] x, float[] out, int from, int to) {
+    int done = VectorExp.until(x, out, from, to);
+    while (done < to) {
+      int next = done + Math.min(LANES, to - done);
+      super.exp(x, out, done, next);
+      done = VectorExp.until(x, out, next, to);
+    }
+  }
+
+  @Override
   public double sum(float[] x, int at, int length) {
     double sum = length < LANES ? Double.NaN : total(x, at, length, false);
     return Double.isFinite(sum) ? sum : super.sum(x, at, length);

@@ -6,6 +6,7 @@ import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Scalar;
 import dev.ventral.engine.op.Unary;
 import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.Workers;
 import java.util.Arrays;
 
 /**
@@ -33,67 +34,71 @@ final class ElementFunctions {
   }
 
   void binary(Binary op, Array x, Array y, Array output) {
-    machine
-        .workers()
-        .forRows(
-            output.data().length,
-            1,
-            (from, to) -> {
-              float[] xs = machine.buffers().take(RUN);
-              float[] ys = machine.buffers().take(RUN);
-              for (int at = from, length; at < to; at += length) {
-                length = Math.min(RUN, to - at);
-                repeat(x, output.shape(), at, length, xs);
-                repeat(y, output.shape(), at, length, ys);
-                combine(op, xs, ys, length);
-                System.arraycopy(xs, 0, output.data(), at, length);
-              }
-              machine.buffers().give(xs, ys);
-            });
+    float[] out = output.data();
+    Workers.Range work =
+        x.data().length == out.length && y.data().length == out.length
+            ? (from, to) -> combine(op, x.data(), y.data(), out, from, to)
+            : (from, to) -> combineRepeated(op, x, y, output, from, to);
+    machine.workers().forRows(out.length, 1, work);
   }
 
-  /** Replaces each x by its function with the matching y. */
-  static void combine(Binary function, float[] x, float[] y, int length) {
+  private void combineRepeated(Binary op, Array x, Array y, Array output, int from, int to) {
+    float[] xs = machine.buffers().take(RUN);
+    float[] ys = machine.buffers().take(RUN);
+    for (int at = from, length; at < to; at += length) {
+      length = Math.min(RUN, to - at);
+      repeat(x, output.shape(), at, length, xs);
+      if (at == from || y.data().length > 1) {
+        repeat(y, output.shape(), at, length, ys);
+      }
+      combine(op, xs, ys, xs, 0, length);
+      System.arraycopy(xs, 0, output.data(), at, length);
+    }
+    machine.buffers().give(xs, ys);
+  }
+
+  /** Sets a range of {@code out}, which may be x, to the function of the matching x and y. */
+  static void combine(Binary function, float[] x, float[] y, float[] out, int from, int to) {
     switch (function) {
       case ADD -> {
-        for (int i = 0; i < length; i++) {
-          x[i] += y[i];
+        for (int i = from; i < to; i++) {
+          out[i] = x[i] + y[i];
         }
       }
       case SUBTRACT -> {
-        for (int i = 0; i < length; i++) {
-          x[i] -= y[i];
+        for (int i = from; i < to; i++) {
+          out[i] = x[i] - y[i];
         }
       }
       case MULTIPLY -> {
-        for (int i = 0; i < length; i++) {
-          x[i] *= y[i];
+        for (int i = from; i < to; i++) {
+          out[i] = x[i] * y[i];
         }
       }
       case DIVIDE -> {
-        for (int i = 0; i < length; i++) {
-          x[i] /= y[i];
+        for (int i = from; i < to; i++) {
+          out[i] = x[i] / y[i];
         }
       }
       case MAX -> {
-        for (int i = 0; i < length; i++) {
-          x[i] = Math.max(x[i], y[i]);
+        for (int i = from; i < to; i++) {
+          out[i] = Math.max(x[i], y[i]);
         }
       }
       case MIN -> {
-        for (int i = 0; i < length; i++) {
-          x[i] = Math.min(x[i], y[i]);
+        for (int i = from; i < to; i++) {
+          out[i] = Math.min(x[i], y[i]);
         }
       }
       case AT_LEAST -> {
-        for (int i = 0; i < length; i++) {
-          x[i] = x[i] >= y[i] ? 1 : 0;
+        for (int i = from; i < to; i++) {
+          out[i] = x[i] >= y[i] ? 1 : 0;
         }
       }
     }
   }
 
-  private static void apply(Unary function, float[] x, float[] out, int from, int to) {
+  private void apply(Unary function, float[] x, float[] out, int from, int to) {
     switch (function) {
       case ABS -> {
         for (int i = from; i < to; i++) {
@@ -110,11 +115,7 @@ final class ElementFunctions {
           out[i] = (float) Math.sqrt(x[i]);
         }
       }
-      case EXP -> {
-        for (int i = from; i < to; i++) {
-          out[i] = (float) Math.exp(x[i]);
-        }
-      }
+      case EXP -> machine.arithmetic().exp(x, out, from, to);
     }
   }
 

@@ -13,6 +13,9 @@ final class Reductions {
   /** The columns that one task reduces over all rows. */
   private static final int STRIP = 512;
 
+  /** Rows summed in float32 before their sums move to float64. */
+  private static final int STRETCH = 64;
+
   private final Machine machine;
 
   Reductions(Machine machine) {
@@ -77,21 +80,13 @@ final class Reductions {
     return extreme;
   }
 
-  private static void down(Reduction reduction, Array input, int from, int to, float[] out) {
+  private void down(Reduction reduction, Array input, int from, int to, float[] out) {
     int width = to - from;
     int height = input.shape().rows();
     Rows rows = Rows.of(input).from(0, from);
     float[] x = input.data();
     if (reduction == Reduction.SUM) {
-      double[] sums = new double[width];
-      for (int row = 0; row < height; row++) {
-        for (int column = 0; column < width; column++) {
-          sums[column] += x[rows.start(row) + column];
-        }
-      }
-      for (int column = 0; column < width; column++) {
-        out[from + column] = (float) sums[column];
-      }
+      sumDown(rows, height, width, out, from);
       return;
     }
     float[] extremes = new float[width];
@@ -100,9 +95,26 @@ final class Reductions {
     for (int row = 0; row < height; row++) {
       System.arraycopy(x, rows.start(row), line, 0, width);
       ElementFunctions.combine(
-          reduction == Reduction.MAX ? Binary.MAX : Binary.MIN, extremes, line, width);
+          reduction == Reduction.MAX ? Binary.MAX : Binary.MIN, extremes, line, extremes, 0, width);
     }
     System.arraycopy(extremes, 0, out, from, width);
+  }
+
+  private void sumDown(Rows rows, int height, int width, float[] out, int at) {
+    double[] sums = new double[width];
+    float[] partial = new float[width];
+    for (int row = 0; row < height; row++) {
+      machine.arithmetic().addScaled(1, rows.data(), rows.start(row), partial, 0, width);
+      if ((row + 1) % STRETCH == 0 || row + 1 == height) {
+        for (int column = 0; column < width; column++) {
+          sums[column] += partial[column];
+        }
+        Arrays.fill(partial, 0);
+      }
+    }
+    for (int column = 0; column < width; column++) {
+      out[at + column] = (float) sums[column];
+    }
   }
 
   private static float extremeOfNone(Reduction reduction) {

@@ -27,7 +27,6 @@ final class Fourier implements AutoCloseable {
   private static final int LONGEST = 32;
   private static final float[] COSINES = turns(Math::cos);
   private static final float[] SINES = turns(Math::sin);
-  private static final float ROOT_HALF = (float) Math.sqrt(0.5);
 
   /** The places of a square's values when they follow one another. */
   private static final int[] IN_ORDER =
