@@ -111,7 +111,6 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
