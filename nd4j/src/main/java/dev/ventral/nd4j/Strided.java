@@ -75,8 +75,11 @@ final class Strided {
     if (shape.size() > 0) {
       Nd4j.getExecutioner().commit();
       Nd4j.getAffinityManager().ensureLocation(owner, AffinityManager.Location.HOST);
-      read(0, start, values.data(), 0);
-      Reference.reachabilityFence(owner);
+      try {
+        read(0, start, values.data(), 0);
+      } finally {
+        Reference.reachabilityFence(owner);
+      }
     }
     return values;
   }
