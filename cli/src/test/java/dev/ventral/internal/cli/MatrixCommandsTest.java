@@ -116,7 +116,7 @@ class MatrixCommandsTest {
             1,
             "-o",
             codes)
-        .refused("NaN");
+        .refused("line 2", "nan");
     assertThat(codes.getParent()).isEmptyDirectory();
   }
 
