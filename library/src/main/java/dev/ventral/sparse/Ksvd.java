@@ -110,10 +110,7 @@ public final class Ksvd {
       if (drawn.energy() == 0) {
         throw new IllegalArgumentException("every signal is zero, so there is nothing to learn");
       }
-      Array start =
-          initial == null
-              ? Atoms.drawn(drawn, atoms, 0, job.random("atoms", 0))
-              : Atoms.unit(initial);
+      Array start = start(drawn, engine, job);
       Objective objective = new Objective(sparsity, incoherence, 0);
       try (DictionaryLearner learner =
           new DictionaryLearner(engine, drawn, objective, update, job)) {
@@ -121,6 +118,15 @@ public final class Ksvd {
             "learning atoms", new Dictionary(start, List.of()), iterations, state -> {});
       }
     }
+  }
+
+  private Array start(Samples drawn, Engine engine, Job job) {
+    if (initial != null) {
+      return Atoms.unit(initial);
+    }
+    Array start = Atoms.drawn(drawn, atoms, 0, job.random("atoms", 0));
+    // With codes held fixed, atoms part slowly; starting apart reaches a lower objective sooner.
+    return incoherence > 0 ? Atoms.spread(start, engine) : start;
   }
 
   private void check(Signals signals) {

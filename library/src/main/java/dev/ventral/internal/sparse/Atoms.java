@@ -1,10 +1,14 @@
 package dev.ventral.internal.sparse;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
+import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
+import dev.ventral.engine.op.CodeStatistics;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 
@@ -64,6 +68,20 @@ public final class Atoms {
       atoms.put((float) random.nextGaussian());
     }
     return unit(Array.of(Shape.of(count, length), atoms.array()));
+  }
+
+  /** Returns the atoms after one update that knows no samples, and so only pushes them apart. */
+  public static Array spread(Array atoms, Engine engine) {
+    List<Shape> inputs = List.of(atoms.shape(), atoms.shape().withColumns(atoms.shape().rows()));
+    try (Scope scope = engine.newScope();
+        ParallelUpdate update = new ParallelUpdate(scope)) {
+      update.add(
+          new CodeStatistics()
+              .outputShapes(inputs).stream()
+                  .map(shape -> scope.upload(Array.zeros(shape)))
+                  .toList());
+      return update.improve(atoms, 1).read(0);
+    }
   }
 
   /** Returns the average mutual coherence: the mean magnitude off a Gram matrix's diagonal. */
