@@ -1,13 +1,15 @@
 package dev.ventral.internal.cpu.coding;
 
-
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.PANEL;
 import static dev.ventral.internal.cpu.core.Simd.WIDE;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.VectorOperators.AND;
 import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.MAX;
+import static jdk.incubator.vector.VectorOperators.SUB;
 
 import dev.ventral.internal.cpu.core.Rows;
 import jdk.incubator.vector.FloatVector;
@@ -15,6 +17,13 @@ import jdk.incubator.vector.IntVector;
 
 /** The search of one panel of atoms, whose correlations all stay in registers. */
 final class NarrowSearch extends VectorSearch {
+  // Ready-made vectors keep the sweep short enough for C2 to inline all of it.
+  private static final IntVector MAGNITUDES = IntVector.broadcast(INTS, MAGNITUDE);
+  private static final IntVector COLUMN_1 = IntVector.broadcast(INTS, LANES);
+  private static final IntVector COLUMN_2 = IntVector.broadcast(INTS, 2 * LANES);
+  private static final IntVector COLUMN_3 = IntVector.broadcast(INTS, 3 * LANES);
+  private static final IntVector COLUMN_4 = IntVector.broadcast(INTS, 4 * LANES);
+
   NarrowSearch(Rows gram, int atoms) {
     super(gram, atoms);
   }
@@ -45,20 +54,36 @@ final class NarrowSearch extends VectorSearch {
           a4 = fromArray(FLOATS, g, row + 4 * LANES).fma(weight, a4);
         }
       }
-      IntVector largest = a0.reinterpretAsInts().and(MAGNITUDE);
-      IntVector size = a1.reinterpretAsInts().and(MAGNITUDE);
-      IntVector winners = largest.sub(size).lanewise(ASHR, SIGN_SHIFT).and(LANES);
-      largest = size.max(largest);
-      size = a2.reinterpretAsInts().and(MAGNITUDE);
-      winners = largest.sub(size).lanewise(ASHR, SIGN_SHIFT).and(2 * LANES).max(winners);
-      largest = size.max(largest);
+      IntVector largest = a0.reinterpretAsInts().lanewise(AND, MAGNITUDES);
+      IntVector size = a1.reinterpretAsInts().lanewise(AND, MAGNITUDES);
+      IntVector winners =
+          largest.lanewise(SUB, size).lanewise(ASHR, SIGN_SHIFT).lanewise(AND, COLUMN_1);
+      largest = size.lanewise(MAX, largest);
+      size = a2.reinterpretAsInts().lanewise(AND, MAGNITUDES);
+      winners =
+          largest
+              .lanewise(SUB, size)
+              .lanewise(ASHR, SIGN_SHIFT)
+              .lanewise(AND, COLUMN_2)
+              .lanewise(MAX, winners);
+      largest = size.lanewise(MAX, largest);
       if (WIDE) {
-        size = a3.reinterpretAsInts().and(MAGNITUDE);
-        winners = largest.sub(size).lanewise(ASHR, SIGN_SHIFT).and(3 * LANES).max(winners);
-        largest = size.max(largest);
-        size = a4.reinterpretAsInts().and(MAGNITUDE);
-        winners = largest.sub(size).lanewise(ASHR, SIGN_SHIFT).and(4 * LANES).max(winners);
-        largest = size.max(largest);
+        size = a3.reinterpretAsInts().lanewise(AND, MAGNITUDES);
+        winners =
+            largest
+                .lanewise(SUB, size)
+                .lanewise(ASHR, SIGN_SHIFT)
+                .lanewise(AND, COLUMN_3)
+                .lanewise(MAX, winners);
+        largest = size.lanewise(MAX, largest);
+        size = a4.reinterpretAsInts().lanewise(AND, MAGNITUDES);
+        winners =
+            largest
+                .lanewise(SUB, size)
+                .lanewise(ASHR, SIGN_SHIFT)
+                .lanewise(AND, COLUMN_4)
+                .lanewise(MAX, winners);
+        largest = size.lanewise(MAX, largest);
       }
       largest.intoArray(finalists, 2 * lane * LANES);
       winners.intoArray(finalists, (2 * lane + 1) * LANES);

@@ -1,6 +1,5 @@
 package dev.ventral.internal.cpu.coding;
 
-
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static jdk.incubator.vector.FloatVector.broadcast;

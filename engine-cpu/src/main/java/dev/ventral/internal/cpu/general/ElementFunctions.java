@@ -30,7 +30,14 @@ final class ElementFunctions {
   }
 
   void scalar(Scalar op, Array x, Array output) {
-    binary(op.function(), x, Array.ofRows(new float[] {op.y()}), output);
+    float[] out = output.data();
+    if (op.function() == Binary.MULTIPLY) {
+      machine
+          .workers()
+          .forRows(out.length, 1, (from, to) -> scale(x.data(), op.y(), out, from, to));
+    } else {
+      binary(op.function(), x, Array.ofRows(new float[] {op.y()}), output);
+    }
   }
 
   void binary(Binary op, Array x, Array y, Array output) {
@@ -95,6 +102,12 @@ final class ElementFunctions {
           out[i] = x[i] >= y[i] ? 1 : 0;
         }
       }
+    }
+  }
+
+  private static void scale(float[] x, float factor, float[] out, int from, int to) {
+    for (int i = from; i < to; i++) {
+      out[i] = x[i] * factor;
     }
   }
 
