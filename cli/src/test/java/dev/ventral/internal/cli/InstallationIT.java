@@ -104,11 +104,23 @@ class InstallationIT {
 
   @Test
   void aRuntimeWithoutTheIncubatorModuleIsSlowerAndSaysSoOnce() throws Exception {
+    Path jlink = Path.of(System.getProperty("java.home"), "bin", "jlink");
+    Run linked =
+        new Program(
+                here,
+                jlink,
+                "-J-XX:TieredStopAtLevel=1",
+                "--add-modules",
+                "java.desktop,java.logging,java.management,jdk.unsupported",
+                "--output",
+                "jre")
+            .run();
+    Program.require(linked.status() == 0, "jlink");
     Samples.photos(here, 3);
     Run run =
         Program.ventral(
                 here, "train", "photos", "--config", Samples.recipe(here), "-o", "m.ventral")
-            .with("JAVA_OPTS", "--limit-modules java.se,jdk.unsupported")
+            .with("JAVA_HOME", here.resolve("jre"))
             .run();
     assertThat(complaints(run))
         .singleElement()

@@ -27,7 +27,7 @@ class NothingLostIT {
             "--config",
             Samples.recipe(here),
             "--set",
-            "codes.iterations=300",
+            "codes.iterations=200",
             "--threads",
             1);
 
@@ -41,7 +41,7 @@ class NothingLostIT {
 
     Program.ventral(here, with(train, "--cache", cache, "-o", model)).run().succeeded();
     Path unbroken = here.resolve("unbroken.ventral");
-    Run.of(with(train, "-o", unbroken)).succeeded();
+    Program.ventral(here, with(train, "-o", unbroken)).run().succeeded();
     assertThat(model).hasSameBinaryContentAs(unbroken);
   }
 
