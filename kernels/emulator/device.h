@@ -105,8 +105,8 @@ extern "C" __attribute__((weak, visibility("hidden"))) char __start_shared_memor
     __stop_shared_memory[];
 
 #define KERNEL(function) emulator::Launcher<function>::named(#function),
-#define MODULE(...)                                                \
-  static const emulator::Kernel moduleKernels[] = {__VA_ARGS__};   \
+#define MODULE(...)                                                     \
+  static const emulator::Kernel moduleKernels[] = {__VA_ARGS__};        \
   extern "C" EXPORTED const emulator::CompiledModule emulatorModule = { \
-      moduleKernels, sizeof moduleKernels / sizeof *moduleKernels, \
+      moduleKernels, sizeof moduleKernels / sizeof *moduleKernels,      \
       __start_shared_memory, __stop_shared_memory};

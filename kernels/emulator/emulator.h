@@ -65,7 +65,7 @@ extern std::recursive_mutex lock;
 #define API extern "C" EXPORTED int
 
 // Starts a call that needs a current context, whatever its state.
-#define IN_CONTEXT                                 \
+#define IN_CONTEXT                                  \
   std::lock_guard<std::recursive_mutex> held(lock); \
   if (!current || !current->users) return INVALID_CONTEXT
 

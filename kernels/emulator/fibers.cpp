@@ -85,7 +85,9 @@ void prepareOnce() {
   struct sigaction handler = {};
   handler.sa_sigaction = onSignal;
   handler.sa_flags = SA_SIGINFO | SA_RESTART;
-  for (int number : {SIGSEGV, SIGILL, SIGFPE}) sigaction(number, &handler, &earlierHandlers[number]);
+  for (int number : {SIGSEGV, SIGILL, SIGFPE}) {
+    sigaction(number, &handler, &earlierHandlers[number]);
+  }
 }
 
 void stopAt(Stop stop) {

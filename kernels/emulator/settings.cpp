@@ -36,9 +36,8 @@ extern "C" EXPORTED long Java_dev_ventral_internal_cuda_Emulator_exchange(void*,
   return std::exchange(settings[setting], value);
 }
 
-extern "C" EXPORTED long Java_dev_ventral_internal_cuda_Emulator_allocatedBytes(void*, void*) {
+extern "C" EXPORTED long Java_dev_ventral_internal_cuda_Emulator_allocatedBytes(void*, void*,
+                                                                               int device) {
   std::lock_guard<std::recursive_mutex> held(lock);
-  size_t total = 0;
-  for (const Device& device : devices) total += device.allocated;
-  return total;
+  return devices[device].allocated;
 }

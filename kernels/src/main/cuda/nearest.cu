@@ -24,13 +24,20 @@ __device__ inline Match matchOf(float score, int window) {
   return (Match)ordered << 32 | window;
 }
 
-// A tile's windows as the left operand. Each thread also sums the squares of what it fetches.
+// A tile's windows as the left operand. Each thread also sums the squares of what it fetches, one
+// fetch late: using a value at once would stall on its load. The last fetch is past the end.
 struct WindowOperand {
   Window window;
-  int row, column;
-  float squares;
+  bool inFours;  // whether each fetch is one aligned vector, inside the map or outside it
+  int row, column = 0;
+  float4 four = {};
+  float squares = 0;
 
-  __device__ WindowOperand(const Window& window) : window(window), row(0), column(0), squares(0) {
+  // To save registers, rows count from the top of the map, which is cut off below the window.
+  __device__ WindowOperand(const Window& whole) : window(whole), row(whole.top) {
+    window.height = min(whole.height, whole.top + whole.side);
+    window.top = 0;
+    inFours = (window.run | window.pitch | window.left) % 4 == 0 && isAligned(window.values);
     advance(fetchedDepth());
   }
 
@@ -38,31 +45,24 @@ struct WindowOperand {
     for (column += values; column >= window.run; column -= window.run) row++;
   }
 
+  __device__ float take() {
+    float value = window.at(row, column);
+    advance(1);
+    return value;
+  }
+
   __device__ float4 fetch() {
-    float4 four;
-    if (row < window.side && column + 4 <= window.run && window.inside(row, column) &&
-        window.inside(row, column + 3) && isAligned(window.address(row, column))) {
-      four = readFour(window.address(row, column));
+    squares += four.x * four.x + four.y * four.y + four.z * four.z + four.w * four.w;
+    if (inFours) {
+      four = window.inside(row, column) ? readFour(window.address(row, column)) : float4{};
     } else {
-      int atRow = row, atColumn = column;
-      auto take = [&] {
-        float value = atRow < window.side ? window.at(atRow, atColumn) : 0;
-        if (++atColumn == window.run) {
-          atColumn = 0;
-          atRow++;
-        }
-        return value;
-      };
       four = {take(), take(), take(), take()};
     }
-    advance(SLICE);
+    advance(inFours ? SLICE : SLICE - 4);
     return four;
   }
 
-  __device__ void store(Slice& slice, float4 four) {
-    squares += four.x * four.x + four.y * four.y + four.z * four.z + four.w * four.w;
-    storeAlongDepth(slice, four);
-  }
+  __device__ void store(Slice& slice, float4 fetched) { storeAlongDepth(slice, fetched); }
 };
 
 //   prototypes  [count, length]

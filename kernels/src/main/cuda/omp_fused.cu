@@ -21,8 +21,9 @@ struct WarpTeam {
   __device__ Candidate strongest(Candidate own, int) const { return strongestInWarp(own); }
 
   __device__ void read(const float* row, float (&values)[ATOMS]) const {
+    const float* own = row + laneIndex();
 #pragma unroll
-    for (int i = 0; i < ATOMS; i++) values[i] = __ldg(row + atom(i));
+    for (int i = 0; i < ATOMS; i++) values[i] = __ldg(own + i * WARP);
   }
 };
 
@@ -52,9 +53,9 @@ __device__ inline void codeWindows(const Map* maps, int mapCount, int count,
   WarpTeam<ATOMS> team;
   float a[SIGNALS][ATOMS] = {};
 #pragma unroll 2
-  for (int level = 0; level < window.length(); level++) {
+  for (int level = 0; level < window.length(); level++, atoms += ATOMS * WARP) {
     float d[ATOMS], y[SIGNALS];
-    team.read(atoms + level * (ATOMS * WARP), d);
+    team.read(atoms, d);
     unpack(*(const float4*)&signals.values[level][0], y);
     unpack(*(const float4*)&signals.values[level][4], y + 4);
 #pragma unroll

@@ -16,7 +16,8 @@ extern "C" __global__ void transpose(const float* matrix, int rows, int columns,
 
   for (int i = warpInBlock(); i < WARP; i += warps) {
     int row = firstRow + i, column = firstColumn + laneIndex();
-    tile[i][laneIndex()] = row < rows && column < columns ? matrix[(Long)row * columns + column] : 0;
+    bool inside = row < rows && column < columns;
+    tile[i][laneIndex()] = inside ? matrix[(Long)row * columns + column] : 0;
   }
   __syncthreads();
   for (int i = warpInBlock(); i < WARP; i += warps) {
