@@ -145,7 +145,7 @@ class CudaEngineTest {
           }
           coded.forEach(Tensor::close);
         }
-        allocated.add(Emulator.allocatedBytes());
+        allocated.add(Emulator.allocatedBytes(0));
       }
       assertThat(allocated).hasSize(1);
     }

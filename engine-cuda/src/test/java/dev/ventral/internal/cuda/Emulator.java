@@ -56,7 +56,7 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
     /** Changes the setting for the rest of this test. */
     public void set(long value) {
       folder();
-      CHANGED.putIfAbsent(this, exchange(number, value));
+      CHANGED.putIfAbsent(this, exchange(this, value));
     }
   }
 
@@ -69,7 +69,7 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
 
   @Override
   public void afterEach(ExtensionContext context) {
-    CHANGED.forEach((setting, value) -> exchange(setting.number, value));
+    CHANGED.forEach(Emulator::exchange);
     CHANGED.clear();
   }
 
@@ -90,8 +90,8 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
     return folder;
   }
 
-  /** Returns the memory that the driver has given out, on all devices. */
-  public static native long allocatedBytes();
+  /** Returns the memory that the driver has given out on one device. */
+  public static native long allocatedBytes(int device);
 
   /** Runs a program that must succeed, and returns its standard output. */
   static String output(ProcessBuilder command) {
@@ -105,6 +105,10 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static long exchange(Setting setting, long value) {
+    return exchange(setting.number, value);
   }
 
   private static native long exchange(int setting, long value);

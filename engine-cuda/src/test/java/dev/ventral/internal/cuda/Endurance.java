@@ -49,7 +49,7 @@ final class Endurance {
       long resident = 0;
       for (int i = 0; i < EXTRACTIONS; i++) {
         if (i == WARM_UP) {
-          pooled = Emulator.allocatedBytes();
+          pooled = Emulator.allocatedBytes(0);
           resident = residentKib();
         }
         Setting.REFUSE_LAUNCH.set(i % 7 == 0 ? 1 + i % 5 : 0);
@@ -64,12 +64,12 @@ final class Endurance {
         }
         assertThat(engine.liveBytes()).isEqualTo(live);
       }
-      assertThat(Emulator.allocatedBytes()).as("pooled device memory").isEqualTo(pooled);
+      assertThat(Emulator.allocatedBytes(0)).as("pooled device memory").isEqualTo(pooled);
       assertThat(residentKib() - resident)
           .as("growth of resident KiB")
           .isLessThan(ALLOWED_GROWTH_KIB);
     }
-    assertThat(Emulator.allocatedBytes()).as("device memory after closing").isZero();
+    assertThat(Emulator.allocatedBytes(0)).as("device memory after closing").isZero();
     assertThat(failures).isBetween(1_500, 2_500);
     System.out.println(EXTRACTIONS + " extractions");
   }

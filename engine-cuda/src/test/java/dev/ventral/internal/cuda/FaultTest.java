@@ -59,7 +59,7 @@ class FaultTest {
         }
         assertThat(engine.liveBytes()).isZero();
       }
-      assertThat(Emulator.allocatedBytes()).isZero();
+      assertThat(Emulator.allocatedBytes(0)).isZero();
     }
     assertThat(failures).as("of 49 limits").isBetween(10, 48);
   }
@@ -89,7 +89,7 @@ class FaultTest {
       }
       assertThat(engine.liveBytes()).isZero();
     }
-    assertThat(Emulator.allocatedBytes()).isZero();
+    assertThat(Emulator.allocatedBytes(0)).isZero();
   }
 
   @Test

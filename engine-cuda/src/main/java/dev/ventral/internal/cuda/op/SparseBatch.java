@@ -84,7 +84,7 @@ public final class SparseBatch implements Batch {
   /** Returns the largest share of any item's values that can be other than zero. */
   double density() {
     return IntStream.range(0, items())
-        .mapToDouble(item -> room(item) / Math.max(1.0, shape(item).size()))
+        .mapToDouble(item -> (double) room(item) / Math.max(1, shape(item).size()))
         .max()
         .orElse(0);
   }
