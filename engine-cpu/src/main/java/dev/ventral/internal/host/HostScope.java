@@ -10,13 +10,12 @@ import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.Tensor;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** Runs each plan at once, on the calling thread and whatever helpers the engine lends it. */
 final class HostScope implements Scope {
   private final HostEngine engine;
-  private final Map<Tensor, List<HostArray>> contents = new IdentityHashMap<>();
+  private final IdentityHashMap<Tensor, List<HostArray>> contents = new IdentityHashMap<>();
   private boolean closed;
 
   HostScope(HostEngine engine) {

@@ -18,7 +18,6 @@ final class Pursuit {
   private final Search search;
   private final Fit fit;
   private final int lanes;
-  private final int atoms;
 
   /** The atom of each step and lane. */
   private final int[] chosen;
@@ -35,7 +34,7 @@ final class Pursuit {
     this.search = search;
     this.fit = fit;
     lanes = fit.lanes;
-    atoms = op.atoms().shape().rows();
+
     chosen = new int[op.sparsity() * lanes];
     starts = new int[lanes];
     scales = new double[lanes];

@@ -41,18 +41,17 @@ final class VectorArithmetic extends PlainArithmetic {
 
   @Override
   public void multiply(Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
+    float[] a = left.data();
+    float[] b = panel.data();
+    float[] c = out.data();
     for (int row = 0; row < rows; row += TILE_ROWS) {
-      VectorTile.multiply(
-          left.data(),
-          left.start(row),
-          left.stride(),
-          depth,
-          panel.data(),
-          panel.at(),
-          out.data(),
-          out.start(row),
-          out.stride(),
-          add);
+      int aAt = left.start(row);
+      int cAt = out.start(row);
+      if (WIDE) {
+        VectorTile.wide(a, aAt, left.stride(), depth, b, panel.at(), c, cAt, out.stride(), add);
+      } else {
+        VectorTile.narrow(a, aAt, left.stride(), depth, b, panel.at(), c, cAt, out.stride(), add);
+      }
     }
   }
 

@@ -3,18 +3,20 @@ package dev.ventral.internal.cpu.core;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.PANEL;
-import static dev.ventral.internal.cpu.core.Simd.WIDE;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 
 import jdk.incubator.vector.FloatVector;
 
-/** The micro-kernel of every product: four rows times one panel, with all the sums in registers. */
+/**
+ * The micro-kernels of every product: four rows times one panel, with all the sums in registers.
+ * Each sets {@code c} to {@code a b}, or adds that to it. Sum {@code cRV} is vector V of row R.
+ */
 final class VectorTile {
   private VectorTile() {}
 
-  /** Sets {@code c} to {@code a b}, or adds that to it. Sum {@code cRV} is vector V of row R. */
-  static void multiply(
+  /** For 32 registers, and panels of five vectors. */
+  static void wide(
       float[] a,
       int aAt,
       int aStride,
@@ -38,8 +40,106 @@ final class VectorTile {
       FloatVector b0 = fromArray(FLOATS, b, at);
       FloatVector b1 = fromArray(FLOATS, b, at + LANES);
       FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);
-      FloatVector b3 = WIDE ? fromArray(FLOATS, b, at + 3 * LANES) : zero;
-      FloatVector b4 = WIDE ? fromArray(FLOATS, b, at + 4 * LANES) : zero;
+      FloatVector b3 = fromArray(FLOATS, b, at + 3 * LANES);
+      FloatVector b4 = fromArray(FLOATS, b, at + 4 * LANES);
+      FloatVector x0 = broadcast(FLOATS, a[aAt + k]);
+      c00 = x0.fma(b0, c00);
+      c01 = x0.fma(b1, c01);
+      c02 = x0.fma(b2, c02);
+      c03 = x0.fma(b3, c03);
+      c04 = x0.fma(b4, c04);
+      FloatVector x1 = broadcast(FLOATS, a[a1 + k]);
+      c10 = x1.fma(b0, c10);
+      c11 = x1.fma(b1, c11);
+      c12 = x1.fma(b2, c12);
+      c13 = x1.fma(b3, c13);
+      c14 = x1.fma(b4, c14);
+      FloatVector x2 = broadcast(FLOATS, a[a2 + k]);
+      c20 = x2.fma(b0, c20);
+      c21 = x2.fma(b1, c21);
+      c22 = x2.fma(b2, c22);
+      c23 = x2.fma(b3, c23);
+      c24 = x2.fma(b4, c24);
+      FloatVector x3 = broadcast(FLOATS, a[a3 + k]);
+      c30 = x3.fma(b0, c30);
+      c31 = x3.fma(b1, c31);
+      c32 = x3.fma(b2, c32);
+      c33 = x3.fma(b3, c33);
+      c34 = x3.fma(b4, c34);
+    }
+    int c1 = cAt + cStride;
+    int c2 = c1 + cStride;
+    int c3 = c2 + cStride;
+    if (add) {
+      c00.add(fromArray(FLOATS, c, cAt)).intoArray(c, cAt);
+      c01.add(fromArray(FLOATS, c, cAt + LANES)).intoArray(c, cAt + LANES);
+      c02.add(fromArray(FLOATS, c, cAt + 2 * LANES)).intoArray(c, cAt + 2 * LANES);
+      c03.add(fromArray(FLOATS, c, cAt + 3 * LANES)).intoArray(c, cAt + 3 * LANES);
+      c04.add(fromArray(FLOATS, c, cAt + 4 * LANES)).intoArray(c, cAt + 4 * LANES);
+      c10.add(fromArray(FLOATS, c, c1)).intoArray(c, c1);
+      c11.add(fromArray(FLOATS, c, c1 + LANES)).intoArray(c, c1 + LANES);
+      c12.add(fromArray(FLOATS, c, c1 + 2 * LANES)).intoArray(c, c1 + 2 * LANES);
+      c13.add(fromArray(FLOATS, c, c1 + 3 * LANES)).intoArray(c, c1 + 3 * LANES);
+      c14.add(fromArray(FLOATS, c, c1 + 4 * LANES)).intoArray(c, c1 + 4 * LANES);
+      c20.add(fromArray(FLOATS, c, c2)).intoArray(c, c2);
+      c21.add(fromArray(FLOATS, c, c2 + LANES)).intoArray(c, c2 + LANES);
+      c22.add(fromArray(FLOATS, c, c2 + 2 * LANES)).intoArray(c, c2 + 2 * LANES);
+      c23.add(fromArray(FLOATS, c, c2 + 3 * LANES)).intoArray(c, c2 + 3 * LANES);
+      c24.add(fromArray(FLOATS, c, c2 + 4 * LANES)).intoArray(c, c2 + 4 * LANES);
+      c30.add(fromArray(FLOATS, c, c3)).intoArray(c, c3);
+      c31.add(fromArray(FLOATS, c, c3 + LANES)).intoArray(c, c3 + LANES);
+      c32.add(fromArray(FLOATS, c, c3 + 2 * LANES)).intoArray(c, c3 + 2 * LANES);
+      c33.add(fromArray(FLOATS, c, c3 + 3 * LANES)).intoArray(c, c3 + 3 * LANES);
+      c34.add(fromArray(FLOATS, c, c3 + 4 * LANES)).intoArray(c, c3 + 4 * LANES);
+    } else {
+      c00.intoArray(c, cAt);
+      c01.intoArray(c, cAt + LANES);
+      c02.intoArray(c, cAt + 2 * LANES);
+      c03.intoArray(c, cAt + 3 * LANES);
+      c04.intoArray(c, cAt + 4 * LANES);
+      c10.intoArray(c, c1);
+      c11.intoArray(c, c1 + LANES);
+      c12.intoArray(c, c1 + 2 * LANES);
+      c13.intoArray(c, c1 + 3 * LANES);
+      c14.intoArray(c, c1 + 4 * LANES);
+      c20.intoArray(c, c2);
+      c21.intoArray(c, c2 + LANES);
+      c22.intoArray(c, c2 + 2 * LANES);
+      c23.intoArray(c, c2 + 3 * LANES);
+      c24.intoArray(c, c2 + 4 * LANES);
+      c30.intoArray(c, c3);
+      c31.intoArray(c, c3 + LANES);
+      c32.intoArray(c, c3 + 2 * LANES);
+      c33.intoArray(c, c3 + 3 * LANES);
+      c34.intoArray(c, c3 + 4 * LANES);
+    }
+  }
+
+  /** For 16 registers, and panels of three vectors. Here even one unused sum would spill. */
+  static void narrow(
+      float[] a,
+      int aAt,
+      int aStride,
+      int depth,
+      float[] b,
+      int bAt,
+      float[] c,
+      int cAt,
+      int cStride,
+      boolean add) {
+    FloatVector zero = FloatVector.zero(FLOATS);
+    FloatVector c00 = zero, c01 = zero, c02 = zero;
+    FloatVector c10 = zero, c11 = zero, c12 = zero;
+    FloatVector c20 = zero, c21 = zero, c22 = zero;
+    FloatVector c30 = zero, c31 = zero, c32 = zero;
+    int a1 = aAt + aStride;
+    int a2 = a1 + aStride;
+    int a3 = a2 + aStride;
+    for (int k = 0; k < depth; k++) {
+      int at = bAt + k * PANEL;
+      FloatVector b0 = fromArray(FLOATS, b, at);
+      FloatVector b1 = fromArray(FLOATS, b, at + LANES);
+      FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);
       FloatVector x0 = broadcast(FLOATS, a[aAt + k]);
       c00 = x0.fma(b0, c00);
       c01 = x0.fma(b1, c01);
@@ -56,16 +156,6 @@ final class VectorTile {
       c30 = x3.fma(b0, c30);
       c31 = x3.fma(b1, c31);
       c32 = x3.fma(b2, c32);
-      if (WIDE) {
-        c03 = x0.fma(b3, c03);
-        c04 = x0.fma(b4, c04);
-        c13 = x1.fma(b3, c13);
-        c14 = x1.fma(b4, c14);
-        c23 = x2.fma(b3, c23);
-        c24 = x2.fma(b4, c24);
-        c33 = x3.fma(b3, c33);
-        c34 = x3.fma(b4, c34);
-      }
     }
     int c1 = cAt + cStride;
     int c2 = c1 + cStride;
@@ -83,16 +173,6 @@ final class VectorTile {
       c30.add(fromArray(FLOATS, c, c3)).intoArray(c, c3);
       c31.add(fromArray(FLOATS, c, c3 + LANES)).intoArray(c, c3 + LANES);
       c32.add(fromArray(FLOATS, c, c3 + 2 * LANES)).intoArray(c, c3 + 2 * LANES);
-      if (WIDE) {
-        c03.add(fromArray(FLOATS, c, cAt + 3 * LANES)).intoArray(c, cAt + 3 * LANES);
-        c04.add(fromArray(FLOATS, c, cAt + 4 * LANES)).intoArray(c, cAt + 4 * LANES);
-        c13.add(fromArray(FLOATS, c, c1 + 3 * LANES)).intoArray(c, c1 + 3 * LANES);
-        c14.add(fromArray(FLOATS, c, c1 + 4 * LANES)).intoArray(c, c1 + 4 * LANES);
-        c23.add(fromArray(FLOATS, c, c2 + 3 * LANES)).intoArray(c, c2 + 3 * LANES);
-        c24.add(fromArray(FLOATS, c, c2 + 4 * LANES)).intoArray(c, c2 + 4 * LANES);
-        c33.add(fromArray(FLOATS, c, c3 + 3 * LANES)).intoArray(c, c3 + 3 * LANES);
-        c34.add(fromArray(FLOATS, c, c3 + 4 * LANES)).intoArray(c, c3 + 4 * LANES);
-      }
     } else {
       c00.intoArray(c, cAt);
       c01.intoArray(c, cAt + LANES);
@@ -106,16 +186,6 @@ final class VectorTile {
       c30.intoArray(c, c3);
       c31.intoArray(c, c3 + LANES);
       c32.intoArray(c, c3 + 2 * LANES);
-      if (WIDE) {
-        c03.intoArray(c, cAt + 3 * LANES);
-        c04.intoArray(c, cAt + 4 * LANES);
-        c13.intoArray(c, c1 + 3 * LANES);
-        c14.intoArray(c, c1 + 4 * LANES);
-        c23.intoArray(c, c2 + 3 * LANES);
-        c24.intoArray(c, c2 + 4 * LANES);
-        c33.intoArray(c, c3 + 3 * LANES);
-        c34.intoArray(c, c3 + 4 * LANES);
-      }
     }
   }
 }
