@@ -3,11 +3,16 @@ package dev.ventral.internal.cli;
 import dev.ventral.layer.Settings;
 import dev.ventral.model.Experiment;
 import dev.ventral.model.Findings;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The page of a reproduced experiment. */
 final class FindingsReport {
+  /** Figures further apart than this factor are taken to be in different units. */
+  private static final double WIDEST_RATIO = 20;
+
   private FindingsReport() {}
 
   static Page of(Experiment experiment, Settings settings, Findings findings, String conditions) {
@@ -20,7 +25,7 @@ final class FindingsReport {
           table.rows().stream()
               .filter(row -> row.measured() != null && row.published() != null)
               .toList();
-      if (!both.isEmpty()) {
+      if (shareAnAxis(both)) {
         page.charts(List.of(Charts.comparison(both)));
       }
     }
@@ -45,5 +50,12 @@ final class FindingsReport {
                         "%s.%s=%s"
                             .formatted(experiment.name(), setting.getKey(), setting.getValue()))
                 .collect(Collectors.joining("\n")));
+  }
+
+  private static boolean shareAnAxis(List<Findings.Row> rows) {
+    List<Double> published =
+        rows.stream().flatMap(row -> Stream.ofNullable(row.published())).toList();
+    return !published.isEmpty()
+        && Collections.max(published) <= WIDEST_RATIO * Collections.min(published);
   }
 }

@@ -47,7 +47,7 @@ class BrowserIT {
                 .matcher(browser.out())
                 .results()
                 .map(match -> match.group(1)))
-        .containsExactly("comparison", "comparison", "lines", "accuracies", "confusion");
+        .containsExactly("comparison", "lines", "accuracies", "confusion");
     assertThat(browser.out())
         .contains("<title>echo</title>", "<td>&lt;!--&lt;script&gt;&lt;img src=x")
         .doesNotContain("<img src=\"x\"");

@@ -45,7 +45,10 @@ public final class EchoExperiment implements Experiment {
                     new Findings.Row("all", settings.get(VALUE), 0.54, 82.5),
                     new Findings.Row(MARKUP, null, null, 86.5))),
             new Findings.Table(
-                "Coherence", List.of(new Findings.Row("learned", 0.12345, null, 0.118)))),
+                "Mixed units",
+                List.of(
+                    new Findings.Row("learned", 0.12345, null, 0.118),
+                    new Findings.Row("seconds", 60.0, null, 6000.0)))),
         List.of(
             new Findings.Chart(
                 "Error",

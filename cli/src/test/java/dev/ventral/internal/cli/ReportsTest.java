@@ -145,7 +145,7 @@ class ReportsTest {
     assertThat(page)
         .contains("<td>80.0 ± 0.5</td><td>82.5</td>", "echo.value=80.0")
         .doesNotContain("<img src=x");
-    assertThat(chart(page, 2).at("/series/0/name").asString()).isEqualTo(EchoExperiment.MARKUP);
+    assertThat(chart(page, 1).at("/series/0/name").asString()).isEqualTo(EchoExperiment.MARKUP);
     assertThat(images(page)).isEqualTo(1);
   }
 
