@@ -14,6 +14,7 @@ import dev.ventral.engine.op.Reduction;
 import dev.ventral.engine.op.Unary;
 import dev.ventral.engine.op.Window;
 import dev.ventral.internal.layer.Patches;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -84,12 +85,23 @@ final class LocalPrototypes {
             .toArray(float[][]::new));
   }
 
-  /** Returns exp(−d² / (2 (side / 4)²)) for the nearest window within reach, or 0 if none is. */
+  /**
+   * Returns exp(−d² / (2 (side / 4)²)) for the nearest window within reach or, if none is, for a
+   * blank one. A 0 there would lie so far from the other values as to encode only the image's
+   * shape.
+   */
   Tensor similarities(Scope scope, List<Tensor> levels) {
     Tensor least = leastAt(scope, levels, 0);
     for (int level = 1; level < levels.size(); level++) {
       least = scope.apply(Binary.MIN, least, leastAt(scope, levels, level));
     }
+    Array norms = Array.of(Shape.of(1, 1, squaredNorms.length), squaredNorms);
+    Tensor missing = scope.apply(Binary.AT_LEAST.with(Float.MAX_VALUE), least);
+    // Where a window was found, dividing by 0 puts the blank one infinitely far away.
+    Tensor blank =
+        scope.apply(
+            Binary.DIVIDE, scope.upload(Collections.nCopies(least.items(), norms)), missing);
+    least = scope.apply(Binary.MIN, least, blank);
     return scope.apply(Unary.EXP, scope.apply(Binary.MULTIPLY.with(-8.0 / (side * side)), least));
   }
 

@@ -60,7 +60,19 @@ record OneVersusOne(Array labels, Array coefficients, Array biases) implements R
 
   @Override
   public float[] scores(float[] kernelValues) {
-    return vote().scores(weights(Array.of(Shape.of(kernelValues.length, 1), kernelValues)).data());
+    int classes = coefficients.shape().columns();
+    float[][] shares = new float[classes][classes];
+    for (int vector = 0; vector < kernelValues.length; vector++) {
+      Rule.addScaled(
+          kernelValues[vector], coefficients.row(vector), shares[(int) labels.data()[vector]]);
+    }
+    float[] margins = new float[biases.data().length];
+    for (int first = 0; first < classes; first++) {
+      for (int second = first + 1; second < classes; second++) {
+        margins[pair(first, second, classes)] = shares[first][second] + shares[second][first];
+      }
+    }
+    return vote().scores(margins);
   }
 
   @Override

@@ -49,9 +49,7 @@ record OneVersusRest(Array coefficients, Array biases) implements Rule.Dual {
   public float[] scores(float[] kernelValues) {
     float[] scores = biases.row(0);
     for (int vector = 0; vector < kernelValues.length; vector++) {
-      for (int label = 0; label < scores.length; label++) {
-        scores[label] += coefficients.data()[vector * scores.length + label] * kernelValues[vector];
-      }
+      Rule.addScaled(kernelValues[vector], coefficients.row(vector), scores);
     }
     return scores;
   }
@@ -102,11 +100,7 @@ record OneVersusRest(Array coefficients, Array biases) implements Rule.Dual {
     Arrays.fill(values, (float) solution[values.length]);
     for (int vector = 0; vector < values.length; vector++) {
       if (solution[vector] != 0) {
-        float coefficient = (float) solution[vector];
-        float[] row = gram.row(vector);
-        for (int i = 0; i < values.length; i++) {
-          values[i] += coefficient * row[i];
-        }
+        Rule.addScaled((float) solution[vector], gram.row(vector), values);
       }
     }
     return values;

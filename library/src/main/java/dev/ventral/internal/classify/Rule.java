@@ -25,6 +25,12 @@ interface Rule {
         : new OneVersusOne(labels, coefficients, biases);
   }
 
+  static void addScaled(float factor, float[] row, float[] sum) {
+    for (int i = 0; i < sum.length; i++) {
+      sum[i] += factor * row[i];
+    }
+  }
+
   static Array rows(Array matrix, int[] kept) {
     return Array.ofRows(Arrays.stream(kept).mapToObj(matrix::row).toArray(float[][]::new));
   }

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 class SlfTest {
   private static final Array PICTURE = Scenes.stripes(70, 85, 1, 1);
   private static final Recipe RECIPE =
-      Scenes.unscaled("slf", "slf.windows=4,8", "slf.count=20", "slf-c1.levels=4");
+      Scenes.unscaled(
+          "slf", "slf.windows=4,8", "slf.count=20", "slf.reach=0.0575", "slf-c1.levels=4");
 
   @Test
   void c1PoolsTwoInhibitedScales() {
@@ -61,7 +62,7 @@ class SlfTest {
   }
 
   @Test
-  void c2IsTheBestSimilarityNearTheSourceOrZero() {
+  void c2IsTheBestSimilarityNearTheSourceOrToABlank() {
     Model model = Scenes.learn(RECIPE, PICTURE);
     Array other = Scenes.stripes(90, 50, 2, 2);
     List<Array> levels = Scenes.maps(model, Scenes.source(other), "slf-c1");
@@ -78,6 +79,12 @@ class SlfTest {
             .toArray();
 
     assertThat(Arrays.stream(expected)).contains(0.0).anyMatch(similarity -> similarity > 0.5);
+    for (int element = 0; element < expected.length; element++) {
+      Array set = model.arrays("slf").get("prototypes" + element / 20);
+      if (expected[element] == 0) {
+        expected[element] = similarity(set, element % 20, Array.zeros(Shape.of(0, 0, 12)), 0, 0);
+      }
+    }
     assertThat(Scenes.values(Scenes.features(model, other)).toArray())
         .containsExactly(expected, within(1e-5));
   }
@@ -104,12 +111,7 @@ class SlfTest {
           double down = step * (y + (side - map.shape().extent(0)) / 2.0) - source[0];
           double across = step * (x + (side - map.shape().extent(1)) / 2.0) - source[1];
           if (Math.max(Math.abs(down), Math.abs(across)) <= 0.0575) {
-            best =
-                Math.max(
-                    best,
-                    Math.exp(
-                        -squaredDistance(set, prototype, map, y, x)
-                            / (2 * Math.pow(side / 4.0, 2))));
+            best = Math.max(best, similarity(set, prototype, map, y, x));
           }
         }
       }
@@ -117,7 +119,7 @@ class SlfTest {
     return best;
   }
 
-  private static double squaredDistance(Array set, int prototype, Array map, int y, int x) {
+  private static double similarity(Array set, int prototype, Array map, int y, int x) {
     int side = set.shape().extent(1);
     double sum = 0;
     for (int cell = 0; cell < side * side; cell++) {
@@ -129,7 +131,7 @@ class SlfTest {
                 : Math.pow(value - Scenes.at(map, y + cell / side, x + cell % side, angle), 2);
       }
     }
-    return sum;
+    return Math.exp(-sum / (2 * Math.pow(side / 4.0, 2)));
   }
 
   private static double[][][] inhibitedS1(Array image) {
