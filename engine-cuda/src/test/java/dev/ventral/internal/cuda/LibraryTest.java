@@ -44,16 +44,12 @@ class LibraryTest {
     assertAlike(features(model(preset), CUDA, images), features(model(preset), CPU, images));
   }
 
-  /**
-   * These paths still pool a hundred windows at this size; with a handful, one flipped atom shows.
-   */
-  @ParameterizedTest
-  @ValueSource(strings = {"hmp-a1", "hmp-fast"})
-  void fastPrecisionKeepsTheFeatures(String preset) {
+  @Test
+  void fastPrecisionKeepsTheFeatures() {
     List<ImageSource> images = stripes(4, 5).images();
     assertAlike(
-        features(model(preset), CUDA.withPrecision(Precision.FAST), images),
-        features(model(preset), CPU, images));
+        features(model("mhmp"), CUDA.withPrecision(Precision.FAST), images),
+        features(model("mhmp"), CPU, images));
   }
 
   @Test

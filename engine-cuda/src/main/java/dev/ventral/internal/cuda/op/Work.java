@@ -18,6 +18,7 @@ import java.util.Set;
  */
 public final class Work implements AutoCloseable {
   private static final int MAX_GRID_ROWS = 65_535;
+  private static final int MIN_FAST_DEPTH = 64;
   private static final long MAX_CHUNK_BYTES = 512L << 20;
 
   private final Lane lane;
@@ -94,9 +95,13 @@ public final class Work implements AutoCloseable {
     return buffer;
   }
 
-  /** Multiplies at the precision that the engine was opened with. */
+  /**
+   * Multiplies at the precision that the engine was opened with. A shallow product is always exact:
+   * tensor cores would not speed it up, and one that turns colour into gray would lose the low bits
+   * of the pixels, which are all that is left of a smooth patch once it is centred.
+   */
   void multiply(Blas.Product product) {
-    lane.multiply(product, precision);
+    lane.multiply(product, product.depth() < MIN_FAST_DEPTH ? Precision.EXACT : precision);
   }
 
   void launch(Kernel kernel, Grid grid, Object... values) {
