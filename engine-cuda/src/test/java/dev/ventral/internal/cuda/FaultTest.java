@@ -13,6 +13,7 @@ import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.Tensor;
+import dev.ventral.engine.op.MatMul;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.engine.op.Unary;
 import dev.ventral.internal.cuda.Emulator.Setting;
@@ -90,6 +91,19 @@ class FaultTest {
       assertThat(engine.liveBytes()).isZero();
     }
     assertThat(Emulator.allocatedBytes(0)).isZero();
+  }
+
+  @Test
+  void aLostDeviceThatCublasMeetsFirstIsNamedAsSuch() {
+    try (Engine engine = Engines.open("cuda", DEFAULTS)) {
+      Scope scope = engine.newScope();
+      Tensor matrix = scope.upload(MATRIX);
+      scope.apply(MatMul.PLAIN, matrix, matrix).close();
+      Setting.LOSE_DEVICE.set(1);
+      assertThatThrownBy(() -> Samples.run(engine, Unary.ABS, MATRIX)).hasMessageContaining("lost");
+      assertThatThrownBy(() -> scope.apply(MatMul.PLAIN, matrix, matrix))
+          .hasMessageContaining("the device was lost");
+    }
   }
 
   @Test

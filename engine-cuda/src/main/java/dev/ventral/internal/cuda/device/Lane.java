@@ -1,5 +1,6 @@
 package dev.ventral.internal.cuda.device;
 
+import dev.ventral.engine.EngineException;
 import dev.ventral.engine.Precision;
 import dev.ventral.internal.cuda.driver.Blas;
 import dev.ventral.internal.cuda.driver.Driver;
@@ -73,7 +74,13 @@ public final class Lane {
       fill(product.result(), 0, size);
     } else {
       queued++;
-      blas().multiply(product, precision);
+      try {
+        blas().multiply(product, precision);
+      } catch (EngineException e) {
+        // cuBLAS has one status for every fault of the device; the driver can say which it was.
+        await();
+        throw e;
+      }
     }
   }
 
