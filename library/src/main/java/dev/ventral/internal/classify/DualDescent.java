@@ -1,10 +1,9 @@
 package dev.ventral.internal.classify;
 
+import dev.ventral.internal.job.Tasks;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.job.Job;
-import java.util.List;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinTask;
+import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
@@ -32,31 +31,14 @@ public final class DualDescent {
   /** Returns β for each class and row. */
   public static float[][] solve(float[][] gram, int[] labels, int classes, double cost, Job job) {
     DualDescent descent = new DualDescent(gram, labels, cost);
-    float[][] duals = new float[classes][labels.length];
-    ForkJoinPool pool = new ForkJoinPool(job.threads());
-    try {
-      List<ForkJoinTask<Double>> tasks =
-          IntStream.range(0, classes)
-              .mapToObj(
-                  label ->
-                      pool.submit(
-                          () ->
-                              descent.improve(
-                                  label,
-                                  duals[label],
-                                  new float[labels.length],
-                                  MAX_PASSES,
-                                  job.random("classifier", label))))
-              .toList();
-      for (int done = 0; done < classes; done++) {
-        job.report("training the classifier", done, classes);
-        tasks.get(done).join();
-      }
-      job.report("training the classifier", classes, classes);
-      return duals;
-    } finally {
-      pool.shutdownNow();
-    }
+    IntFunction<float[]> solveClass =
+        label -> {
+          float[] beta = new float[labels.length];
+          descent.improve(
+              label, beta, new float[labels.length], MAX_PASSES, job.random("classifier", label));
+          return beta;
+        };
+    return Tasks.map(job, "training the classifier", classes, solveClass).toArray(float[][]::new);
   }
 
   /**

@@ -2,8 +2,8 @@ package dev.ventral.internal.classify;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
+import dev.ventral.internal.job.Tasks;
 import dev.ventral.internal.layer.Learned;
-import dev.ventral.internal.layer.Tasks;
 import dev.ventral.internal.linalg.Matrix;
 import dev.ventral.job.Job;
 import java.util.Arrays;

@@ -3,7 +3,7 @@ package dev.ventral.internal.experiment;
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Engine;
 import dev.ventral.internal.graph.Splits;
-import dev.ventral.internal.layer.Tasks;
+import dev.ventral.internal.job.Tasks;
 import dev.ventral.internal.model.Scores;
 import dev.ventral.job.Job;
 import java.util.ArrayList;

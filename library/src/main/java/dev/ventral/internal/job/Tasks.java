@@ -1,4 +1,4 @@
-package dev.ventral.internal.layer;
+package dev.ventral.internal.job;
 
 import dev.ventral.job.Job;
 import java.util.ArrayList;
@@ -8,6 +8,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -17,6 +18,16 @@ public final class Tasks {
 
   /** Returns the results of tasks 0 up to {@code count} in order, or throws the first failure. */
   public static <T> List<T> map(Job job, int count, IntFunction<T> task) {
+    return run(job, count, task, done -> job.checkCancelled());
+  }
+
+  /** Does the same, reporting each result as a step of a stage. */
+  public static <T> List<T> map(Job job, String stage, int count, IntFunction<T> task) {
+    return run(job, count, task, done -> job.report(stage, done, count));
+  }
+
+  private static <T> List<T> run(Job job, int count, IntFunction<T> task, IntConsumer progress) {
+    progress.accept(0);
     ExecutorService threads =
         Executors.newFixedThreadPool(Math.max(1, Math.min(job.threads(), count)));
     try {
@@ -26,8 +37,8 @@ public final class Tasks {
               .toList();
       List<T> results = new ArrayList<>();
       for (Future<T> result : pending) {
-        job.checkCancelled();
         results.add(result.get());
+        progress.accept(results.size());
       }
       return results;
     } catch (InterruptedException e) {
