@@ -4,6 +4,7 @@ import dev.ventral.engine.Engine;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,7 +28,12 @@ public abstract class HostEngine implements Engine {
   @Override
   public final Plan prepare(Op op) {
     checkOpen();
-    HostPlan plan = new HostPlan(op, kernelFor(op));
+    HostPlan plan;
+    try {
+      plan = new HostPlan(op, kernelFor(op));
+    } catch (OutOfMemoryError e) {
+      throw Shortage.of(op, List.of(), liveBytes());
+    }
     plans.add(plan);
     account(plan.kernel.bytes());
     return plan;

@@ -44,15 +44,20 @@ final class HostScope implements Scope {
     List<List<HostArray>> batches = Stream.of(inputs).map(this::itemsOf).toList();
     List<List<Shape>> shapes = plan.outputShapes(inputs);
     HostArray[][] outputs = new HostArray[plan.op().outputCount()][shapes.size()];
-    engine.forEachItem(
-        shapes.size(),
-        item -> {
-          List<? extends HostArray> results =
-              kernel.run(batches.stream().map(batch -> batch.get(item)).toList(), shapes.get(item));
-          for (int output = 0; output < outputs.length; output++) {
-            outputs[output][item] = results.get(output);
-          }
-        });
+    try {
+      engine.forEachItem(
+          shapes.size(),
+          item -> {
+            List<? extends HostArray> results =
+                kernel.run(
+                    batches.stream().map(batch -> batch.get(item)).toList(), shapes.get(item));
+            for (int output = 0; output < outputs.length; output++) {
+              outputs[output][item] = results.get(output);
+            }
+          });
+    } catch (OutOfMemoryError e) {
+      throw Shortage.of(plan.op(), shapes, engine.liveBytes());
+    }
     return Stream.of(outputs).map(items -> upload(List.of(items))).toList();
   }
 
