@@ -39,6 +39,15 @@ public final class FusionMulticlass implements Experiment {
           1000,
           "splits into 15 training and 15 test images a class; the paper has 20");
 
+  /** At 1 the RBF classifier underfits. Ten was chosen on images that are never tested. */
+  private static final Setting<Double> RBF_COST =
+      Setting.number(
+          "rbf-c",
+          10,
+          1e-6,
+          1e6,
+          "cost of a training error under the RBF classifier; the paper has 1");
+
   /** For each feature, the paper's accuracy under each {@link KernelMachine}. */
   private static final Map<String, List<Double>> PUBLISHED =
       Map.of(
@@ -72,7 +81,7 @@ public final class FusionMulticlass implements Experiment {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(ROUNDS);
+    return List.of(ROUNDS, RBF_COST);
   }
 
   @Override
@@ -84,7 +93,8 @@ public final class FusionMulticlass implements Experiment {
             .flatMap(
                 label -> data.first(label, FusionData.PER_CLASS, FusionData.PER_CLASS).stream())
             .toList();
-    Rounds rounds = new Rounds(job, data.classes().size(), settings.get(ROUNDS));
+    Rounds rounds =
+        new Rounds(job, data.classes().size(), settings.get(ROUNDS), settings.get(RBF_COST));
     Array c2 = data.features(images, "hmax");
     Array sift2 = data.features(images, "sift2");
     rounds.score("c2", c2);
@@ -108,6 +118,9 @@ public final class FusionMulticlass implements Experiment {
         "Each round splits the same 30 images of a class at random, where the paper uses the UCSD-MIT splits. Prototypes are cut from other images.");
     notes.add(
         "The paper quotes its MKL figures for sift, slf and v1like from the UCSD-MIT data set.");
+    notes.add(
+        "The RBF classifier has C = %s; the paper uses LIBSVM's default of 1."
+            .formatted(rounds.rbfCost));
     if (rounds.count < PUBLISHED_ROUNDS) {
       notes.add(
           "This ran %d round(s), not the paper's %d; --set %s.rounds=%2$d gives the full size."
@@ -124,12 +137,14 @@ public final class FusionMulticlass implements Experiment {
     private final Job job;
     private final int classes;
     private final int count;
+    private final double rbfCost;
     private final Map<String, List<Double>> accuracies = new HashMap<>();
 
-    Rounds(Job job, int classes, int count) {
+    Rounds(Job job, int classes, int count, double rbfCost) {
       this.job = job;
       this.classes = classes;
       this.count = count;
+      this.rbfCost = rbfCost;
     }
 
     void score(String feature, Array values) {
@@ -158,7 +173,11 @@ public final class FusionMulticlass implements Experiment {
           for (KernelMachine machine : KernelMachine.values()) {
             accuracies
                 .computeIfAbsent(rowName(machine, feature), name -> new ArrayList<>())
-                .add(trial.accuracy(machine, products));
+                .add(
+                    trial.accuracy(
+                        machine,
+                        machine == KernelMachine.RBF ? rbfCost : FusionTrial.COST,
+                        products));
           }
         }
         job.report("scoring " + feature, count, count);

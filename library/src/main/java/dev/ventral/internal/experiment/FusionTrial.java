@@ -37,7 +37,7 @@ final class FusionTrial {
       "Combinations have 1,600 elements of C2 and 400 of SIFT2, as published; 'even fusion' has 1,000 of each.";
 
   /** LIBSVM's default. */
-  private static final double COST = 1;
+  static final double COST = 1;
 
   private final Job job;
   private final Engine engine;
@@ -124,7 +124,8 @@ final class FusionTrial {
 
   /** Returns the accuracy of the linear classifier on the rows as they are. */
   double linearRaw(Rows rows) {
-    return accuracy(KernelMachine.LINEAR, products(rows, Standardiser.identity(rows.length())));
+    return accuracy(
+        KernelMachine.LINEAR, COST, products(rows, Standardiser.identity(rows.length())));
   }
 
   /** Returns the accuracy of the linear classifier on the fusion of two features. */
@@ -134,11 +135,11 @@ final class FusionTrial {
 
   /** Returns the accuracy of the linear classifier on standardised rows. */
   double linear(Rows rows) {
-    return accuracy(KernelMachine.LINEAR, standardised(rows));
+    return accuracy(KernelMachine.LINEAR, COST, standardised(rows));
   }
 
   /** Returns the percentage of test images that are right. Every class has as many. */
-  double accuracy(KernelMachine machine, List<Products> features) {
+  double accuracy(KernelMachine machine, double cost, List<Products> features) {
     List<float[]> scores =
         machine
             .train(
@@ -147,7 +148,7 @@ final class FusionTrial {
                 features.stream().map(feature -> feature.rows(0, training)).toList(),
                 Arrays.copyOf(labels, training),
                 classes,
-                COST)
+                cost)
             .scores(
                 features.stream().map(feature -> feature.rows(training, images.length)).toList())
             .toList();
