@@ -77,6 +77,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <shadedArtifactAttached>true</shadedArtifactAttached>
               <outputFile>${project.build.directory}/examples-all.jar</outputFile>
               <transformers>
