@@ -33,6 +33,7 @@ public final class Recipe {
       List.of(
           "hmp-fast",
           "mhmp",
+          "best",
           "hmp-a1",
           "hmp-a2",
           "hmp-b1",

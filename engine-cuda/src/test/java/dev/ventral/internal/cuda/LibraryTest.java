@@ -38,7 +38,7 @@ class LibraryTest {
   private static final Map<String, Model> MODELS = new HashMap<>();
 
   @ParameterizedTest
-  @ValueSource(strings = {"mhmp", "fusion", "slf", "sift"})
+  @ValueSource(strings = {"best", "fusion", "slf", "sift"})
   void featuresMatchThoseOfTheProcessor(String preset) {
     List<ImageSource> images = stripes(4, 5).images();
     assertAlike(features(model(preset), CUDA, images), features(model(preset), CPU, images));
@@ -158,6 +158,7 @@ class LibraryTest {
             case "omp" -> List.of("atoms=32", "sparsity=3", "samples=480", "iterations=2");
             case "match" -> List.of("count=16");
             case "slf-c2" -> List.of("count=16", "windows=[4, 8]");
+            case "fisher" -> List.of("components=8", "dimensions=6", "samples=200", "iterations=2");
             case "words" -> List.of("words=16");
             default -> List.of();
           };
@@ -165,7 +166,11 @@ class LibraryTest {
         recipe = recipe.set(step.name() + "." + setting);
       }
     }
-    return preset.equals("fusion") ? recipe.set("c2.windows=[4, 8]") : recipe;
+    return switch (preset) {
+      case "fusion" -> recipe.set("c2.windows=[4, 8]");
+      case "best" -> recipe.set("sift.sides=[16, 24]", "nested-sift.sides=[16, 32]");
+      default -> recipe;
+    };
   }
 
   /** Draws noisy stripes of unequal heights, at one angle for each of three classes. */

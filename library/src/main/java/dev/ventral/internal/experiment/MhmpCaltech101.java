@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,6 +33,7 @@ import java.util.stream.Stream;
 public final class MhmpCaltech101 implements Experiment {
   private static final List<String> PATHS = List.of("a1", "a2", "b1", "b2", "b3");
   private static final List<String> DEEP_PATHS = List.of("a2", "b2", "b3");
+  private static final List<String> FISHER_PATHS = List.of("fisher", "nested-fisher");
   private static final String SOFT = "-soft";
   private static final int CLASSES_SHOWN = 6;
   private static final double PUBLISHED = 82.5;
@@ -43,6 +45,19 @@ public final class MhmpCaltech101 implements Experiment {
           "published-normalizer",
           false,
           "also run the deep paths with the paper's sqrt(norm^2 + 0.1), beside max(norm, 0.1)");
+  private static final Setting<Boolean> BEST =
+      Setting.flag("best", false, "also score the preset best, which adds two Fisher vectors");
+
+  private final UnaryOperator<Recipe> adjustment;
+
+  /** Uses the presets as they are. */
+  public MhmpCaltech101() {
+    this(UnaryOperator.identity());
+  }
+
+  MhmpCaltech101(UnaryOperator<Recipe> adjustment) {
+    this.adjustment = adjustment;
+  }
 
   @Override
   public String name() {
@@ -63,7 +78,8 @@ public final class MhmpCaltech101 implements Experiment {
         HmpSettings.SIZE,
         ATOMS,
         LinearType.C,
-        PUBLISHED_NORMALIZER);
+        PUBLISHED_NORMALIZER,
+        BEST);
   }
 
   @Override
@@ -72,7 +88,8 @@ public final class MhmpCaltech101 implements Experiment {
     images.skipped().forEach(job::skip);
     Graph graph =
         withSoftPaths(
-            HmpSettings.recipe("mhmp", settings.get(HmpSettings.SIZE), settings.get(ATOMS)));
+            adjustment.apply(
+                HmpSettings.recipe("best", settings.get(HmpSettings.SIZE), settings.get(ATOMS))));
     try (Runner runner = new Runner(graph, Map.of(), job);
         Corpus pool = Corpus.forInputs(runner, PATHS)) {
       int count = settings.get(HmpSettings.TRIALS);
@@ -124,6 +141,9 @@ public final class MhmpCaltech101 implements Experiment {
                       ATOMS)));
       notes.add(
           "Dictionaries learn from 30,000 to 120,000 samples in 10 to 30 iterations; the paper's B1 had 1,000,000 and 100. Evaluate the preset mhmp with other samples and iterations to change that.");
+      if (settings.get(BEST)) {
+        tables.add(bestTable(trials, gramsOf.apply(FISHER_PATHS), chosen(grams, PATHS)));
+      }
       if (settings.get(PUBLISHED_NORMALIZER)) {
         Map<String, float[][]> soft =
             gramsOf.apply(DEEP_PATHS.stream().map(path -> path + SOFT).toList());
@@ -136,10 +156,26 @@ public final class MhmpCaltech101 implements Experiment {
     }
   }
 
+  private static Findings.Table bestTable(
+      GramTrials trials, Map<String, float[][]> fisher, List<float[][]> paths) {
+    List<Findings.Row> rows = eachAlone(trials, fisher);
+    GramTrials.Accuracy best =
+        trials.score(Stream.concat(paths.stream(), fisher.values().stream()).toList());
+    rows.add(best.row("best", null));
+    // The preset's settings were chosen on the training images of the first trial at seed 0.
+    rows.add(new Findings.Row("best, first trial", best.byTrial().get(0), null, null));
+    return new Findings.Table("With the Fisher vectors of the preset best", rows);
+  }
+
+  private static List<Findings.Row> eachAlone(GramTrials trials, Map<String, float[][]> grams) {
+    List<Findings.Row> rows = new ArrayList<>();
+    grams.forEach((path, gram) -> rows.add(trials.score(List.<float[][]>of(gram)).row(path, null)));
+    return rows;
+  }
+
   private static Findings.Table softTable(
       GramTrials trials, Map<String, float[][]> soft, List<float[][]> shallow) {
-    List<Findings.Row> rows = new ArrayList<>();
-    soft.forEach((path, gram) -> rows.add(trials.score(List.<float[][]>of(gram)).row(path, null)));
+    List<Findings.Row> rows = eachAlone(trials, soft);
     rows.add(
         trials
             .score(Stream.concat(shallow.stream(), soft.values().stream()).toList())

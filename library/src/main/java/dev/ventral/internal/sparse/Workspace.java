@@ -2,6 +2,7 @@ package dev.ventral.internal.sparse;
 
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Op;
+import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.Binary;
@@ -22,6 +23,16 @@ public final class Workspace implements AutoCloseable {
   /** Runs an operation, and frees its output when this workspace closes. */
   public Tensor apply(Op op, Tensor... inputs) {
     return hold(scope.apply(op, inputs));
+  }
+
+  /** Runs a plan, and frees its output when this workspace closes. */
+  public Tensor apply(Plan plan, Tensor... inputs) {
+    return hold(scope.apply(plan, inputs));
+  }
+
+  /** Uploads one array for each item, and frees them when this workspace closes. */
+  public Tensor upload(List<? extends HostArray> items) {
+    return hold(scope.upload(items));
   }
 
   /** Uploads an array, and frees it when this workspace closes. */

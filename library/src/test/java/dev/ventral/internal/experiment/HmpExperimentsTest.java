@@ -10,6 +10,7 @@ import dev.ventral.model.Evaluation;
 import dev.ventral.model.Experiment;
 import dev.ventral.model.Findings;
 import dev.ventral.model.Protocol;
+import dev.ventral.model.Recipe;
 import dev.ventral.model.Trainer;
 import dev.ventral.testing.Gratings;
 import java.io.IOException;
@@ -28,7 +29,12 @@ class HmpExperimentsTest {
 
   private Map<String, Findings.Row> run(String name, Job job, Map<String, Object> given)
       throws IOException {
-    Experiment experiment = Experiment.named(name);
+    return run(Experiment.named(name), job, given);
+  }
+
+  private Map<String, Findings.Row> run(Experiment experiment, Job job, Map<String, Object> given)
+      throws IOException {
+    String name = experiment.name();
     Map<String, Object> small = new HashMap<>(Map.of("size", 56, "atoms", 12));
     small.putAll(given);
     Findings findings = experiment.run(data, Settings.of(name, experiment.settings(), small), job);
@@ -57,7 +63,10 @@ class HmpExperimentsTest {
     Gratings.write(data.resolve("101_ObjectCategories/c0/image_0009.jpg"), 1, 9);
     Job job = Job.defaults().withCache(data.resolve("cache"));
     Map<String, Findings.Row> rows =
-        run("mhmp-caltech101", job, Map.of("train", 2, "trials", 3, "published-normalizer", true));
+        run(
+            new MhmpCaltech101(HmpExperimentsTest::withSmallMixtures),
+            job,
+            Map.of("train", 2, "trials", 3, "published-normalizer", true, "best", true));
     assertThat(rows)
         .containsKeys(
             "a1", "a2", "b1", "b2", "b3", "a1+a2", "b1+b2+b3", "c0 b3", "b3-soft", "mhmp-soft");
@@ -71,6 +80,26 @@ class HmpExperimentsTest {
         .isCloseTo(direct.accuracy(), within(1e-9))
         .isLessThan(100);
     assertThat(rows.get("mhmp").published()).isEqualTo(82.5);
+
+    Evaluation best =
+        new Trainer(job)
+            .evaluate(
+                withSmallMixtures(HmpSettings.recipe("best", 56, 12)),
+                Layouts.caltech101(data),
+                new Protocol(2, 50, 3));
+    assertThat(rows.get("best").measured()).isCloseTo(best.accuracy(), within(1e-9));
+    assertThat(rows.get("best, first trial").measured())
+        .isCloseTo(best.trials().get(0), within(1e-9));
+  }
+
+  private static Recipe withSmallMixtures(Recipe best) {
+    return best.set(
+        "sift.sides=16,24",
+        "nested-sift.sides=16,32",
+        "fisher.components=4",
+        "fisher.samples=100",
+        "nested-fisher.components=4",
+        "nested-fisher.samples=100");
   }
 
   @Test
