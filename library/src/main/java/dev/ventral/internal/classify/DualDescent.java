@@ -11,26 +11,28 @@ import java.util.stream.IntStream;
  * Coordinate descent on the dual of a squared-hinge SVM (Hsieh et al. 2008), one class against the
  * rest, given the Gram matrix K.
  *
- * <p>The weights are w = Σ βᵢxᵢ, with yᵢβᵢ ≥ 0. The dual's gradient along row i is fᵢ − yᵢ + βᵢ /
- * 2C, where f = Kβ are the margins, so one step costs one row of K.
+ * <p>The weights are w = Σ βᵢxᵢ, with yᵢβᵢ ≥ 0 if the loss is hinged. The dual's gradient along row
+ * i is fᵢ − yᵢ + βᵢ / 2C, where f = Kβ are the margins, so one step costs one row of K.
  */
-public final class DualDescent {
+final class DualDescent {
   private static final double TOLERANCE = 1e-3;
   private static final int MAX_PASSES = 2000;
 
   private final float[][] gram;
   private final int[] labels;
   private final double ridge;
+  private final boolean hinged;
 
-  DualDescent(float[][] gram, int[] labels, double cost) {
+  DualDescent(float[][] gram, int[] labels, Loss loss) {
     this.gram = gram;
     this.labels = labels;
-    this.ridge = 1 / (2 * cost);
+    this.ridge = loss.ridge();
+    this.hinged = loss.hinged();
   }
 
   /** Returns β for each class and row. */
-  public static float[][] solve(float[][] gram, int[] labels, int classes, double cost, Job job) {
-    DualDescent descent = new DualDescent(gram, labels, cost);
+  static float[][] solve(float[][] gram, int[] labels, int classes, Loss loss, Job job) {
+    DualDescent descent = new DualDescent(gram, labels, loss);
     IntFunction<float[]> solveClass =
         label -> {
           float[] beta = new float[labels.length];
@@ -63,11 +65,12 @@ public final class DualDescent {
     for (int i : order) {
       int y = labels[i] == label ? 1 : -1;
       double gradient = y * (margins[i] + ridge * beta[i]) - 1;
-      double violation = beta[i] == 0 ? -gradient : Math.abs(gradient);
+      double violation = hinged && beta[i] == 0 ? -gradient : Math.abs(gradient);
       worst = Math.max(worst, violation);
       if (violation > TOLERANCE / 4) {
         float[] row = gram[i];
-        float updated = (float) (y * Math.max(0, y * beta[i] - gradient / (row[i] + ridge)));
+        double alpha = y * beta[i] - gradient / (row[i] + ridge);
+        float updated = (float) (y * (hinged ? Math.max(0, alpha) : alpha));
         addMultiple(margins, updated - beta[i], row);
         beta[i] = updated;
       }

@@ -14,11 +14,11 @@ import java.util.function.Function;
 
 /** Scores each class by one weight vector and one offset, learned one-versus-rest. */
 final class LinearLayer implements Layer {
-  private final double cost;
+  private final Loss loss;
   private final float bias;
 
-  LinearLayer(double cost, float bias) {
-    this.cost = cost;
+  LinearLayer(Loss loss, float bias) {
+    this.loss = loss;
     this.bias = bias;
   }
 
@@ -34,7 +34,7 @@ final class LinearLayer implements Layer {
             training.rows(),
             training.labels(),
             training.classes(),
-            cost,
+            loss,
             bias,
             training.engine(),
             training.job());

@@ -19,8 +19,9 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
 /**
- * Trains a one-versus-rest, squared-hinge SVM: on the Gram matrix of all rows while they are few,
- * and otherwise on random blocks of rows streamed from disk, each solved on its own Gram matrix.
+ * Trains a one-versus-rest SVM with a squared loss: on the Gram matrix of all rows while they are
+ * few, and otherwise on random blocks of rows streamed from disk, each solved on its own Gram
+ * matrix.
  */
 final class LinearSvm {
   private static final int MOST_GRAM_ROWS = 20_000;
@@ -33,19 +34,19 @@ final class LinearSvm {
   private final Rows rows;
   private final int[] labels;
   private final int classes;
-  private final double cost;
+  private final Loss loss;
   private final float bias;
   private final Engine engine;
   private final Job job;
 
-  LinearSvm(Rows rows, int[] labels, int classes, double cost, float bias, Engine engine, Job job) {
+  LinearSvm(Rows rows, int[] labels, int classes, Loss loss, float bias, Engine engine, Job job) {
     Memory.require(
         4L * classes * (3L * rows.length() + rows.count()),
         "a classifier of %d classes and %d features".formatted(classes, rows.length()));
     this.rows = rows;
     this.labels = labels;
     this.classes = classes;
-    this.cost = cost;
+    this.loss = loss;
     this.bias = bias;
     this.engine = engine;
     this.job = job;
@@ -56,12 +57,13 @@ final class LinearSvm {
     // Beside the matrix lie three tiles of its sum, and a block of features.
     long tile = Math.min(count, 4096);
     return count <= MOST_GRAM_ROWS
-        && 4 * (count * count + 3 * tile * tile + 8192 * tile) < Memory.limit();
+        && loss.bytesPerEntry() * count * count + 4 * (3 * tile * tile + 8192 * tile)
+            < Memory.limit();
   }
 
   Map<String, Array> solveOnGram() {
     float[][] gram = withBias(GramMatrix.of(rows, 0, rows.length(), engine, job));
-    float[][] duals = DualDescent.solve(gram, labels, classes, cost, job);
+    float[][] duals = loss.duals(gram, labels, classes, job);
     int length = rows.length();
     Array weights = Array.zeros(Shape.of(classes, length));
     int width = Math.max(1, BLOCK_VALUES / rows.count());
@@ -111,7 +113,7 @@ final class LinearSvm {
             float[][] margins = split(work.apply(MatMul.ROWS_BY_ROWS, weights, x).read(0));
             float[][] changes = new float[classes][block.length];
             DualDescent descent =
-                new DualDescent(gram, Arrays.stream(block).map(row -> labels[row]).toArray(), cost);
+                new DualDescent(gram, Arrays.stream(block).map(row -> labels[row]).toArray(), loss);
             for (int label = 0; label < classes; label++) {
               float[] beta = changes[label];
               for (int i = 0; i < block.length; i++) {

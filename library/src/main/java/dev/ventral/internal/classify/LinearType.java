@@ -11,8 +11,8 @@ public final class LinearType implements LayerType {
   private static final Setting<String> SOLVER =
       Setting.choice(
           "solver",
-          List.of("squared-hinge", "libsvm"),
-          "squared-hinge is one-versus-rest on features as they are; libsvm is one-versus-one on standardised features");
+          List.of("squared-hinge", "least-squares", "libsvm"),
+          "squared-hinge and least-squares are one-versus-rest on features as they are; libsvm is one-versus-one on standardised features");
 
   /** The cost of a margin error. */
   public static final Setting<Double> C =
@@ -20,7 +20,7 @@ public final class LinearType implements LayerType {
 
   private static final Setting<Double> BIAS =
       Setting.number(
-          "bias", 0, 0, 1e3, "a constant feature that gives squared-hinge an offset; 0 for none");
+          "bias", 0, 0, 1e3, "a constant feature that gives one-versus-rest an offset; 0 for none");
 
   @Override
   public String name() {
@@ -37,6 +37,8 @@ public final class LinearType implements LayerType {
     if (settings.get(SOLVER).equals("libsvm")) {
       return LibsvmLinear.layer(settings.get(C));
     }
-    return new LinearLayer(settings.get(C), settings.get(BIAS).floatValue());
+    return new LinearLayer(
+        new Loss(settings.get(C), settings.get(SOLVER).equals("squared-hinge")),
+        settings.get(BIAS).floatValue());
   }
 }

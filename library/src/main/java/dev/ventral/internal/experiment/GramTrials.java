@@ -1,7 +1,7 @@
 package dev.ventral.internal.experiment;
 
-import dev.ventral.internal.classify.DualDescent;
 import dev.ventral.internal.classify.GramMatrix;
+import dev.ventral.internal.classify.Loss;
 import dev.ventral.internal.graph.Corpus;
 import dev.ventral.internal.graph.Runner;
 import dev.ventral.internal.graph.Splits;
@@ -21,7 +21,7 @@ final class GramTrials {
   private final List<String> classes;
   private final int[] labels;
   private final List<Splits.Split> splits;
-  private final double cost;
+  private final Loss loss;
   private final Job job;
 
   /** Accuracy in percent: each trial's mean over classes, and each class's mean over trials. */
@@ -35,11 +35,11 @@ final class GramTrials {
     }
   }
 
-  GramTrials(Corpus pool, List<Splits.Split> splits, double cost, Job job) {
+  GramTrials(Corpus pool, List<Splits.Split> splits, Loss loss, Job job) {
     this.classes = pool.classes();
     this.labels = pool.classIndices();
     this.splits = splits;
-    this.cost = cost;
+    this.loss = loss;
     this.job = job;
   }
 
@@ -80,11 +80,10 @@ final class GramTrials {
             .mapToObj(image -> similarities(grams, image, training))
             .toArray(float[][]::new);
     float[][] duals =
-        DualDescent.solve(
+        loss.duals(
             kernel,
             Arrays.stream(training).map(image -> labels[image]).toArray(),
             classes.size(),
-            cost,
             job);
     double[] right = new double[classes.size()];
     int[] tested = new int[classes.size()];

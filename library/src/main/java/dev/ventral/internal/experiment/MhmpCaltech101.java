@@ -2,6 +2,7 @@ package dev.ventral.internal.experiment;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.internal.classify.LinearType;
+import dev.ventral.internal.classify.Loss;
 import dev.ventral.internal.dataset.Layouts;
 import dev.ventral.internal.graph.Corpus;
 import dev.ventral.internal.graph.Fitter;
@@ -101,12 +102,9 @@ public final class MhmpCaltech101 implements Experiment {
               settings.get(HmpSettings.TRAIN),
               settings.get(HmpSettings.TEST),
               count);
-      GramTrials trials =
-          new GramTrials(
-              pool,
-              IntStream.range(0, count).mapToObj(splits::trial).toList(),
-              settings.get(LinearType.C),
-              job);
+      List<Splits.Split> drawn = IntStream.range(0, count).mapToObj(splits::trial).toList();
+      double cost = settings.get(LinearType.C);
+      GramTrials trials = new GramTrials(pool, drawn, new Loss(cost, true), job);
       Function<List<String>, Map<String, float[][]>> gramsOf =
           paths -> {
             paths.forEach(path -> new Fitter(runner, path).fitBody(pool.select(splits.anchored())));
@@ -142,7 +140,8 @@ public final class MhmpCaltech101 implements Experiment {
       notes.add(
           "Dictionaries learn from 30,000 to 120,000 samples in 10 to 30 iterations; the paper's B1 had 1,000,000 and 100. Evaluate the preset mhmp with other samples and iterations to change that.");
       if (settings.get(BEST)) {
-        tables.add(bestTable(trials, gramsOf.apply(FISHER_PATHS), chosen(grams, PATHS)));
+        GramTrials leastSquares = new GramTrials(pool, drawn, new Loss(cost, false), job);
+        tables.add(bestTable(leastSquares, gramsOf.apply(FISHER_PATHS), chosen(grams, PATHS)));
       }
       if (settings.get(PUBLISHED_NORMALIZER)) {
         Map<String, float[][]> soft =
@@ -159,12 +158,13 @@ public final class MhmpCaltech101 implements Experiment {
   private static Findings.Table bestTable(
       GramTrials trials, Map<String, float[][]> fisher, List<float[][]> paths) {
     List<Findings.Row> rows = eachAlone(trials, fisher);
+    rows.add(trials.score(paths).row("five paths", null));
     GramTrials.Accuracy best =
         trials.score(Stream.concat(paths.stream(), fisher.values().stream()).toList());
     rows.add(best.row("best", null));
     // The preset's settings were chosen on the training images of the first trial at seed 0.
     rows.add(new Findings.Row("best, first trial", best.byTrial().get(0), null, null));
-    return new Findings.Table("With the Fisher vectors of the preset best", rows);
+    return new Findings.Table("The preset best and its parts, by least squares", rows);
   }
 
   private static List<Findings.Row> eachAlone(GramTrials trials, Map<String, float[][]> grams) {

@@ -2,6 +2,7 @@ package dev.ventral.internal.experiment;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.internal.classify.LinearType;
+import dev.ventral.internal.classify.Loss;
 import dev.ventral.internal.dataset.Layouts;
 import dev.ventral.internal.graph.Corpus;
 import dev.ventral.internal.graph.Graph;
@@ -141,7 +142,7 @@ public final class MiKsvdExperiment implements Experiment {
           new GramTrials(
               pool,
               List.of(split),
-              graph.classifier().orElseThrow().settings().get(LinearType.C),
+              new Loss(graph.classifier().orElseThrow().settings().get(LinearType.C), true),
               job);
       List<Findings.Row> rows = new ArrayList<>();
       List<Findings.Tiles> tiles = new ArrayList<>();

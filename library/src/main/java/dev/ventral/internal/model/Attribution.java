@@ -41,7 +41,7 @@ public final class Attribution {
   public Attribution(Graph graph, Map<String, Array> classifierArrays) {
     Node classifier = graph.classifier().orElseThrow();
     if (!(classifier.type() instanceof LinearType)
-        || !classifier.settings().asMap().containsValue("squared-hinge")) {
+        || classifier.settings().asMap().containsValue("libsvm")) {
       throw refusal(classifier);
     }
     weights = Learned.array(classifierArrays, "weights");

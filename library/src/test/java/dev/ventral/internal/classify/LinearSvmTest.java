@@ -12,6 +12,9 @@ import de.bwaldvogel.liblinear.SolverType;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Engine;
 import dev.ventral.engine.Shape;
+import dev.ventral.engine.op.MatMul;
+import dev.ventral.internal.linalg.Lapack;
+import dev.ventral.internal.linalg.Matrix;
 import dev.ventral.internal.sparse.Atoms;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Rows;
@@ -39,7 +42,14 @@ class LinearSvmTest {
     Map<String, Array> ours;
     try (Engine engine = Job.defaults().openEngine()) {
       LinearSvm svm =
-          new LinearSvm(Rows.of(features), labels, CLASSES, COST, bias, engine, Job.defaults());
+          new LinearSvm(
+              Rows.of(features),
+              labels,
+              CLASSES,
+              new Loss(COST, true),
+              bias,
+              engine,
+              Job.defaults());
       ours = streaming ? svm.solveStreaming(32) : svm.solveOnGram();
       assertThat(engine.liveBytes()).isZero();
     }
@@ -54,6 +64,42 @@ class LinearSvmTest {
       assertThat((double) ours.get("offsets").get(0, label))
           .isCloseTo(theirs.getDecfunBias(label), within(tolerance));
     }
+  }
+
+  @ParameterizedTest(name = "streaming {0}, bias {1}")
+  @CsvSource({"false, 0", "false, 0.5", "true, 0", "true, 0.5"})
+  void leastSquaresWeightsSolveTheNormalEquations(boolean streaming, float bias) {
+    Map<String, Array> ours = leastSquares(COST, bias, streaming);
+    Matrix rows = Matrix.zeros(ROWS, LENGTH + 1);
+    Arrays.setAll(
+        rows.data(),
+        at ->
+            at % rows.columns() < LENGTH
+                ? features.get(at / rows.columns(), at % rows.columns())
+                : bias);
+    Matrix targets = Matrix.zeros(CLASSES, ROWS);
+    Arrays.setAll(targets.data(), at -> labels[at % ROWS] == at / ROWS ? 1 : -1);
+    Matrix expected =
+        Lapack.solveRidge(
+            Lapack.gramOfColumns(rows),
+            1 / (2 * COST),
+            Lapack.multiply(targets, MatMul.PLAIN, rows));
+    double tolerance = streaming ? 0.08 : 0.001;
+    for (int label = 0; label < CLASSES; label++) {
+      for (int column = 0; column < LENGTH; column++) {
+        assertThat((double) ours.get("weights").get(label, column))
+            .isCloseTo(expected.get(label, column), within(tolerance));
+      }
+      assertThat((double) ours.get("offsets").get(0, label))
+          .isCloseTo(bias * expected.get(label, LENGTH), within(tolerance));
+    }
+  }
+
+  @Test
+  void leastSquaresOnASingularGramMatrixTakesTheLargestCost() {
+    Array weights = leastSquares(1e6, 0, false).get("weights");
+    assertThat(weights.data())
+        .containsExactly(leastSquares(400, 0, false).get("weights").data(), within(0.1f));
   }
 
   @Test
@@ -72,6 +118,21 @@ class LinearSvmTest {
                 .sum();
         assertThat(new double[] {gram[1][last], gram[last][1]}).containsOnly(expected);
       }
+    }
+  }
+
+  private Map<String, Array> leastSquares(double cost, float bias, boolean streaming) {
+    try (Engine engine = Job.defaults().openEngine()) {
+      LinearSvm svm =
+          new LinearSvm(
+              Rows.of(features),
+              labels,
+              CLASSES,
+              new Loss(cost, false),
+              bias,
+              engine,
+              Job.defaults());
+      return streaming ? svm.solveStreaming(32) : svm.solveOnGram();
     }
   }
 
