@@ -23,7 +23,7 @@ class ArchitectureTest {
           List.of("image", "sparse"),
           List.of("dataset"),
           List.of("layer"),
-          List.of("hmp", "hmax", "baseline", "fusion", "classify"),
+          List.of("hmp", "hmax", "baseline", "fisher", "fusion", "classify"),
           List.of("graph"),
           List.of("model"),
           List.of("experiment"));
