@@ -30,7 +30,9 @@ final class Jmh {
         .param("images", request.images())
         .param("models", request.models().toString())
         .param("threads", Integer.toString(threads))
-        .jvmArgsPrepend("-XX:MaxRAMPercentage=60")
+        .jvmArgsPrepend("-XX:MaxRAMPercentage=60", "-XX:+UseParallelGC")
+        // Short rounds would otherwise time the system's first touch of each page of the heap.
+        .jvmArgsAppend("-Xms1g", "-Xmn512m", "-XX:+AlwaysPreTouch")
         .forks(smoke ? 0 : 1)
         .timeUnit(TimeUnit.SECONDS)
         .shouldFailOnError(true)
@@ -53,7 +55,7 @@ final class Jmh {
     return this;
   }
 
-  /** Warms up for about this long, and then gives the median of five rounds that last as long. */
+  /** Warms up for twice this long, then gives the median of five rounds that last this long. */
   double rate(double seconds) {
     if (smoke) {
       return meanRate(0, 1);
@@ -61,7 +63,7 @@ final class Jmh {
     options
         .mode(Mode.AverageTime)
         .warmupIterations(2)
-        .warmupTime(TimeValue.milliseconds(Math.round(500 * seconds)))
+        .warmupTime(TimeValue.milliseconds(Math.round(1000 * seconds)))
         .measurementIterations(5)
         .measurementTime(TimeValue.milliseconds(Math.round(200 * seconds)));
     return 1 / secondsPerCall().getPercentile(50);
