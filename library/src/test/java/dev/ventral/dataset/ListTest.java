@@ -101,6 +101,15 @@ class ListTest {
   }
 
   @Test
+  void aCellOrARowPastItsLimitIsRefused() {
+    for (String rest : List.of("x".repeat((1 << 23) + 1), "x,".repeat(1_000_010) + "x")) {
+      assertThatThrownBy(() -> read(CLEAN + "a/b c.png," + rest))
+          .isInstanceOf(IllegalArgumentException.class)
+          .hasMessageContaining("over 1000000 cells, or a cell over 8388608 characters");
+    }
+  }
+
+  @Test
   void aMissingFileIsSkippedWithItsLineAndLabelsStayAligned() throws IOException {
     Dataset dataset = read("path,label\ngone.png,cat\n,cat\nz/it's.png,dog\na/b c.png,\n");
     assertThat(dataset.entries()).extracting(Dataset.Entry::label).containsExactly("dog", null);

@@ -41,6 +41,15 @@ class ImageLimitsTest {
   }
 
   @Test
+  void aFileOverTwoGigabytesIsRefused() throws IOException {
+    Path file = Files.write(folder.resolve("long.jpg"), Headers.jpeg(100));
+    try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.setLength(3L << 30);
+    }
+    assertThat(Shrinker.shrink(file)).contains("larger than 2 GB");
+  }
+
+  @Test
   void everyFormatIsRefusedFromItsHeaderInASmallHeap() throws Exception {
     byte[] gif = Pictures.encode(new BufferedImage(1, 1, BufferedImage.TYPE_BYTE_BINARY), "gif");
     ByteBuffer.wrap(gif).order(ByteOrder.LITTLE_ENDIAN).putInt(6, 16_000 << 16 | 16_000);

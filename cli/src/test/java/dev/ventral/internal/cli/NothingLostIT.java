@@ -46,6 +46,23 @@ class NothingLostIT {
   }
 
   @Test
+  void twoProcessesShareOneCache() throws Exception {
+    List<Object> train =
+        List.of("train", Samples.photos(here, 20), "--config", Samples.recipe(here));
+    Program.Started first =
+        Program.ventral(here, with(train, "--cache", "cache", "-o", "first.ventral")).start();
+    Program.ventral(here, with(train, "--cache", "cache", "-o", "second.ventral"))
+        .run()
+        .succeeded();
+    first.await().succeeded();
+
+    Program.ventral(here, with(train, "-o", "alone.ventral")).run().succeeded();
+    assertThat(here.resolve("first.ventral"))
+        .hasSameBinaryContentAs(here.resolve("second.ventral"))
+        .hasSameBinaryContentAs(here.resolve("alone.ventral"));
+  }
+
+  @Test
   void aTerminatedRunRemovesItsPartialFiles() throws Exception {
     Path photos = Samples.photos(here, 150);
     Path out = Files.createDirectory(here.resolve("out"));

@@ -138,6 +138,20 @@ class DownloaderTest {
   }
 
   @Test
+  void anArchiveOfTooManyEntriesIsRefused() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      for (int entry = 0; entry <= 200_000; entry++) {
+        zip.putNextEntry(new ZipEntry("set/" + entry + "/"));
+      }
+    }
+    serve("/set.tar.gz", bytes.toByteArray(), 0);
+    assertThatThrownBy(() -> install(archive(bytes.toByteArray())))
+        .hasMessageContaining("more than 200000 files");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
   void anUnknownNameListsTheKnown() {
     assertThatThrownBy(() -> Benchmarks.download("imagenet", target(), Job.defaults()))
         .hasMessageContaining("caltech101, caltech256, cub2011, pets");
