@@ -39,20 +39,7 @@ class LinearSvmTest {
   @ParameterizedTest(name = "streaming {0}, bias {1}")
   @CsvSource({"false, 0", "false, 0.5", "true, 0", "true, 0.5"})
   void weightsMatchLiblinear(boolean streaming, float bias) {
-    Map<String, Array> ours;
-    try (Engine engine = Job.defaults().openEngine()) {
-      LinearSvm svm =
-          new LinearSvm(
-              Rows.of(features),
-              labels,
-              CLASSES,
-              new Loss(COST, true),
-              bias,
-              engine,
-              Job.defaults());
-      ours = streaming ? svm.solveStreaming(32) : svm.solveOnGram();
-      assertThat(engine.liveBytes()).isZero();
-    }
+    Map<String, Array> ours = solve(new Loss(COST, true), bias, streaming);
     // Both stop near the one optimum of a strictly convex problem, whose weights reach about 8.
     double tolerance = streaming ? 0.08 : 0.01;
     de.bwaldvogel.liblinear.Model theirs = liblinear(bias);
@@ -69,7 +56,7 @@ class LinearSvmTest {
   @ParameterizedTest(name = "streaming {0}, bias {1}")
   @CsvSource({"false, 0", "false, 0.5", "true, 0", "true, 0.5"})
   void leastSquaresWeightsSolveTheNormalEquations(boolean streaming, float bias) {
-    Map<String, Array> ours = leastSquares(COST, bias, streaming);
+    Map<String, Array> ours = solve(new Loss(COST, false), bias, streaming);
     Matrix rows = Matrix.zeros(ROWS, LENGTH + 1);
     Arrays.setAll(
         rows.data(),
@@ -97,9 +84,9 @@ class LinearSvmTest {
 
   @Test
   void leastSquaresOnASingularGramMatrixTakesTheLargestCost() {
-    Array weights = leastSquares(1e6, 0, false).get("weights");
+    Array weights = solve(new Loss(1e6, false), 0, false).get("weights");
     assertThat(weights.data())
-        .containsExactly(leastSquares(400, 0, false).get("weights").data(), within(0.1f));
+        .containsExactly(solve(new Loss(400, false), 0, false).get("weights").data(), within(0.1f));
   }
 
   @Test
@@ -121,18 +108,13 @@ class LinearSvmTest {
     }
   }
 
-  private Map<String, Array> leastSquares(double cost, float bias, boolean streaming) {
+  private Map<String, Array> solve(Loss loss, float bias, boolean streaming) {
     try (Engine engine = Job.defaults().openEngine()) {
       LinearSvm svm =
-          new LinearSvm(
-              Rows.of(features),
-              labels,
-              CLASSES,
-              new Loss(cost, false),
-              bias,
-              engine,
-              Job.defaults());
-      return streaming ? svm.solveStreaming(32) : svm.solveOnGram();
+          new LinearSvm(Rows.of(features), labels, CLASSES, loss, bias, engine, Job.defaults());
+      Map<String, Array> arrays = streaming ? svm.solveStreaming(32) : svm.solveOnGram();
+      assertThat(engine.liveBytes()).isZero();
+      return arrays;
     }
   }
 
