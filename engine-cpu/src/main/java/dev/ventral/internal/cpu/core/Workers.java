@@ -6,6 +6,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
@@ -91,6 +92,7 @@ public final class Workers implements AutoCloseable {
     private final int tasks;
     private final IntConsumer task;
     private final AtomicLong next = new AtomicLong();
+    private final AtomicInteger onTheirWay = new AtomicInteger();
     private final Phaser running = new Phaser(1);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
@@ -114,10 +116,9 @@ public final class Workers implements AutoCloseable {
     }
 
     private void recruit() {
-      while (next.get() + running.getRegisteredParties() < tasks
-          && !seats.hasQueuedThreads()
-          && seats.tryAcquire()) {
+      while (spareTasks() > 0 && !seats.hasQueuedThreads() && seats.tryAcquire()) {
         running.register();
+        onTheirWay.incrementAndGet();
         try {
           helpers.execute(this::help);
         } catch (RuntimeException | Error noThread) {
@@ -128,7 +129,16 @@ public final class Workers implements AutoCloseable {
       }
     }
 
+    /**
+     * Counts the tasks left once the leader and each helper on its way have taken one. A helper
+     * arrives before it takes a task, so in this order of reading it is never counted twice.
+     */
+    private long spareTasks() {
+      return tasks - next.get() - onTheirWay.get() - 1;
+    }
+
     private void help() {
+      onTheirWay.decrementAndGet();
       try {
         inSeat(
             () -> {

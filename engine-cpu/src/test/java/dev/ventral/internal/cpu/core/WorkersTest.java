@@ -19,18 +19,19 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(60)
 class WorkersTest {
   @Test
-  void oneCallerSpreadsOverEveryThread() {
-    CountDownLatch started = new CountDownLatch(3);
-    AtomicInteger met = new AtomicInteger();
-    try (Workers workers = new Workers(3)) {
-      workers.forEach(
-          3,
-          task -> {
-            started.countDown();
-            met.addAndGet(opens(started) ? 1 : 0);
-          });
+  void oneCallerSpreadsOverEveryThreadHoweverSoonItsHelpersStart() {
+    int threads = 8;
+    try (Workers workers = new Workers(threads)) {
+      for (int round = 0; round < 500; round++) {
+        CountDownLatch started = new CountDownLatch(threads);
+        workers.forEach(
+            threads,
+            task -> {
+              started.countDown();
+              assertThat(opens(started)).as("all tasks run at once").isTrue();
+            });
+      }
     }
-    assertThat(met).hasValue(3);
   }
 
   @Test
