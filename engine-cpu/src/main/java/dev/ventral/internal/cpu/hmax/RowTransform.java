@@ -8,7 +8,7 @@ import java.util.Arrays;
 
 /** The Fourier transform of short rows of cells, as a plain product: it is a small share of S2. */
 record RowTransform(Arithmetic arithmetic, int channels) {
-  /** The real part, the imaginary part and their sum. */
+  /** im − re, −im − re and re: the factors that {@link SpectralLoops#multiply} needs. */
   static final int PARTS = 3;
 
   /** Half positions, from a period before a tile's middle to a period after it. */
@@ -31,9 +31,9 @@ record RowTransform(Arithmetic arithmetic, int channels) {
     for (int i = 0; i < POSITIONS * FREQUENCIES; i++) {
       int halves = i / FREQUENCIES;
       double angle = -RowTile.angle(i % FREQUENCIES, halves / 2.0 - PERIOD);
-      waves[i * PARTS] = (float) Math.cos(angle);
-      waves[i * PARTS + 1] = (float) Math.sin(angle);
-      waves[i * PARTS + 2] = (float) (Math.cos(angle) + Math.sin(angle));
+      waves[i * PARTS] = (float) (Math.sin(angle) - Math.cos(angle));
+      waves[i * PARTS + 1] = (float) (-Math.sin(angle) - Math.cos(angle));
+      waves[i * PARTS + 2] = (float) Math.cos(angle);
     }
     return waves;
   }

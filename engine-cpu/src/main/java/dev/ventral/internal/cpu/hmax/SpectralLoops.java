@@ -7,9 +7,15 @@ import static dev.ventral.internal.cpu.hmax.RowTile.FREQUENCIES;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 
+import dev.ventral.internal.cpu.core.Rows;
 import jdk.incubator.vector.FloatVector;
 
-/** The two micro-kernels of {@link SpectralSearch}, with one prototype in each lane. */
+/**
+ * The micro-kernels of {@link SpectralSearch}, with one prototype in each lane.
+ *
+ * <p>After a long loop, sums are added by {@code one.fma}: with {@code add}, the C2 of Java 17
+ * loses track of the vectors' class, and boxes them to store them.
+ */
 final class SpectralLoops {
   /** The prototypes of a panel: two vectors, or one where registers are few. */
   static final int WIDTH = (WIDE ? 2 : 1) * LANES;
@@ -17,11 +23,20 @@ final class SpectralLoops {
   /** The rows of windows that {@link #multiply} computes. */
   static final int ROWS = 3;
 
-  /** The pairs of windows that {@link #lower} scores. */
+  /** The pairs of windows that {@link #invert} computes. */
   static final int PAIRS = 4;
 
   /** The products of one row of windows: for each frequency, real parts and then imaginary ones. */
-  static final int PRODUCT_ROW = FREQUENCIES * 2 * WIDTH;
+  private static final int PRODUCT_ROW = FREQUENCIES * 2 * WIDTH;
+
+  /** Where the scratch array holds the products. */
+  static final int PRODUCTS = Rows.ALIGNED;
+
+  /** Where it holds the inner products of inverted windows, times −2. */
+  private static final int SCORES = PRODUCTS + ROWS * PRODUCT_ROW;
+
+  /** The length of the scratch array. */
+  static final int SCRATCH = SCORES + 2 * PAIRS * WIDTH;
 
   /** By group of pairs, frequency and pair: the inverse transform's cosine and sine, times −2. */
   private static final float[] WAVES = new float[FREQUENCIES * FREQUENCIES * 2];
@@ -42,8 +57,8 @@ final class SpectralLoops {
   /**
    * Sums, at one frequency, the complex products of three rows of windows with a panel.
    *
-   * <p>A product takes three multiplications: with a = Σ re·re′, b = Σ im·im′ and c = Σ (re +
-   * im)(re′ + im′), it is a − b + (c − a − b)i. Sum {@code aRV} is that of row R and vector V.
+   * <p>A product takes three multiplications: with a = Σ (im − re)re′, b = Σ (−im − re)im′ and c =
+   * Σ re(re′ + im′), it is c + b + (c + a)i. Sum {@code aRV} is that of row R and vector V.
    */
   static void multiply(
       float[] map,
@@ -96,49 +111,42 @@ final class SpectralLoops {
       c20 = x.fma(sum0, c20);
       c21 = WIDE ? x.fma(sum1, c21) : zero;
     }
-    a00.sub(b00).intoArray(out, outAt);
-    c00.sub(a00).sub(b00).intoArray(out, outAt + WIDTH);
-    a10.sub(b10).intoArray(out, outAt + PRODUCT_ROW);
-    c10.sub(a10).sub(b10).intoArray(out, outAt + PRODUCT_ROW + WIDTH);
-    a20.sub(b20).intoArray(out, outAt + 2 * PRODUCT_ROW);
-    c20.sub(a20).sub(b20).intoArray(out, outAt + 2 * PRODUCT_ROW + WIDTH);
+    FloatVector one = broadcast(FLOATS, 1f);
+    one.fma(c00, b00).intoArray(out, outAt);
+    one.fma(c00, a00).intoArray(out, outAt + WIDTH);
+    one.fma(c10, b10).intoArray(out, outAt + PRODUCT_ROW);
+    one.fma(c10, a10).intoArray(out, outAt + PRODUCT_ROW + WIDTH);
+    one.fma(c20, b20).intoArray(out, outAt + 2 * PRODUCT_ROW);
+    one.fma(c20, a20).intoArray(out, outAt + 2 * PRODUCT_ROW + WIDTH);
     if (WIDE) {
-      a01.sub(b01).intoArray(out, outAt + LANES);
-      c01.sub(a01).sub(b01).intoArray(out, outAt + WIDTH + LANES);
-      a11.sub(b11).intoArray(out, outAt + PRODUCT_ROW + LANES);
-      c11.sub(a11).sub(b11).intoArray(out, outAt + PRODUCT_ROW + WIDTH + LANES);
-      a21.sub(b21).intoArray(out, outAt + 2 * PRODUCT_ROW + LANES);
-      c21.sub(a21).sub(b21).intoArray(out, outAt + 2 * PRODUCT_ROW + WIDTH + LANES);
+      one.fma(c01, b01).intoArray(out, outAt + LANES);
+      one.fma(c01, a01).intoArray(out, outAt + WIDTH + LANES);
+      one.fma(c11, b11).intoArray(out, outAt + PRODUCT_ROW + LANES);
+      one.fma(c11, a11).intoArray(out, outAt + PRODUCT_ROW + WIDTH + LANES);
+      one.fma(c21, b21).intoArray(out, outAt + 2 * PRODUCT_ROW + LANES);
+      one.fma(c21, a21).intoArray(out, outAt + 2 * PRODUCT_ROW + WIDTH + LANES);
     }
   }
 
   /**
-   * Inverts one row's products for four pairs of windows, and lowers the least scores by them.
+   * Inverts one row's products for four pairs of windows, each the right one and then the left.
    *
    * <p>Pair j lies j + ½ either side of the middle, so its windows share a cosine sum {@code cJV}
-   * and a sine sum {@code sJV}. From {@code e} on, each pair has the energy of its right window and
-   * then that of its left.
+   * and a sine sum {@code sJV}.
    */
-  static void lower(
-      float[] products,
-      int at,
-      int firstPair,
-      float[] energies,
-      int e,
-      float[] least,
-      int leastAt) {
+  static void invert(float[] scratch, int row, int firstPair) {
     FloatVector zero = FloatVector.zero(FLOATS);
     FloatVector c00 = zero, s00 = zero, c01 = zero, s01 = zero;
     FloatVector c10 = zero, s10 = zero, c11 = zero, s11 = zero;
     FloatVector c20 = zero, s20 = zero, c21 = zero, s21 = zero;
     FloatVector c30 = zero, s30 = zero, c31 = zero, s31 = zero;
     for (int k = 0; k < FREQUENCIES; k++) {
-      int p = at + k * 2 * WIDTH;
+      int p = PRODUCTS + row * PRODUCT_ROW + k * 2 * WIDTH;
       int wave = 2 * (firstPair * FREQUENCIES + k * PAIRS);
-      FloatVector re0 = fromArray(FLOATS, products, p);
-      FloatVector re1 = WIDE ? fromArray(FLOATS, products, p + LANES) : zero;
-      FloatVector im0 = fromArray(FLOATS, products, p + WIDTH);
-      FloatVector im1 = WIDE ? fromArray(FLOATS, products, p + WIDTH + LANES) : zero;
+      FloatVector re0 = fromArray(FLOATS, scratch, p);
+      FloatVector re1 = WIDE ? fromArray(FLOATS, scratch, p + LANES) : zero;
+      FloatVector im0 = fromArray(FLOATS, scratch, p + WIDTH);
+      FloatVector im1 = WIDE ? fromArray(FLOATS, scratch, p + WIDTH + LANES) : zero;
       FloatVector x = broadcast(FLOATS, WAVES[wave]);
       c00 = x.fma(re0, c00);
       c01 = WIDE ? x.fma(re1, c01) : zero;
@@ -164,19 +172,37 @@ final class SpectralLoops {
       s30 = x.fma(im0, s30);
       s31 = WIDE ? x.fma(im1, s31) : zero;
     }
-    FloatVector least0 = fromArray(FLOATS, least, leastAt);
-    least0 = c00.sub(s00).add(energies[e]).min(c00.add(s00).add(energies[e + 1])).min(least0);
-    least0 = c10.sub(s10).add(energies[e + 2]).min(c10.add(s10).add(energies[e + 3])).min(least0);
-    least0 = c20.sub(s20).add(energies[e + 4]).min(c20.add(s20).add(energies[e + 5])).min(least0);
-    least0 = c30.sub(s30).add(energies[e + 6]).min(c30.add(s30).add(energies[e + 7])).min(least0);
-    least0.intoArray(least, leastAt);
+    FloatVector one = broadcast(FLOATS, 1f);
+    FloatVector minusOne = broadcast(FLOATS, -1f);
+    minusOne.fma(s00, c00).intoArray(scratch, SCORES);
+    one.fma(s00, c00).intoArray(scratch, SCORES + WIDTH);
+    minusOne.fma(s10, c10).intoArray(scratch, SCORES + 2 * WIDTH);
+    one.fma(s10, c10).intoArray(scratch, SCORES + 3 * WIDTH);
+    minusOne.fma(s20, c20).intoArray(scratch, SCORES + 4 * WIDTH);
+    one.fma(s20, c20).intoArray(scratch, SCORES + 5 * WIDTH);
+    minusOne.fma(s30, c30).intoArray(scratch, SCORES + 6 * WIDTH);
+    one.fma(s30, c30).intoArray(scratch, SCORES + 7 * WIDTH);
     if (WIDE) {
-      FloatVector least1 = fromArray(FLOATS, least, leastAt + LANES);
-      least1 = c01.sub(s01).add(energies[e]).min(c01.add(s01).add(energies[e + 1])).min(least1);
-      least1 = c11.sub(s11).add(energies[e + 2]).min(c11.add(s11).add(energies[e + 3])).min(least1);
-      least1 = c21.sub(s21).add(energies[e + 4]).min(c21.add(s21).add(energies[e + 5])).min(least1);
-      least1 = c31.sub(s31).add(energies[e + 6]).min(c31.add(s31).add(energies[e + 7])).min(least1);
-      least1.intoArray(least, leastAt + LANES);
+      minusOne.fma(s01, c01).intoArray(scratch, SCORES + LANES);
+      one.fma(s01, c01).intoArray(scratch, SCORES + WIDTH + LANES);
+      minusOne.fma(s11, c11).intoArray(scratch, SCORES + 2 * WIDTH + LANES);
+      one.fma(s11, c11).intoArray(scratch, SCORES + 3 * WIDTH + LANES);
+      minusOne.fma(s21, c21).intoArray(scratch, SCORES + 4 * WIDTH + LANES);
+      one.fma(s21, c21).intoArray(scratch, SCORES + 5 * WIDTH + LANES);
+      minusOne.fma(s31, c31).intoArray(scratch, SCORES + 6 * WIDTH + LANES);
+      one.fma(s31, c31).intoArray(scratch, SCORES + 7 * WIDTH + LANES);
+    }
+  }
+
+  /** Lowers the least scores by the windows just inverted, whose energies start at {@code e}. */
+  static void lower(float[] scratch, float[] energies, int e, float[] least, int leastAt) {
+    for (int lane = 0; lane < WIDTH; lane += LANES) {
+      FloatVector lowest = fromArray(FLOATS, least, leastAt + lane);
+      for (int window = 0; window < 2 * PAIRS; window++) {
+        FloatVector score = fromArray(FLOATS, scratch, SCORES + window * WIDTH + lane);
+        lowest = score.add(energies[e + window]).min(lowest);
+      }
+      lowest.intoArray(least, leastAt + lane);
     }
   }
 }

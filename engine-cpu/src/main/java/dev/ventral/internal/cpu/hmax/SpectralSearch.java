@@ -98,12 +98,12 @@ final class SpectralSearch {
         .forEach(
             panels(),
             panel -> {
-              float[] products = machine.buffers().take(ROWS * SpectralLoops.PRODUCT_ROW);
+              float[] scratch = machine.buffers().take(SpectralLoops.SCRATCH);
               for (TileSpectrum block : blocks) {
                 block.search(
-                    spectra.from(panel * FREQUENCIES * depth, 0), products, least, panel * WIDTH);
+                    spectra.from(panel * FREQUENCIES * depth, 0), scratch, least, panel * WIDTH);
               }
-              machine.buffers().give(products);
+              machine.buffers().give(scratch);
             });
   }
 
@@ -116,8 +116,9 @@ final class SpectralSearch {
         rowTransform.apply(rows.data(), at, window.side(), 0, spectrum);
         for (int k = 0; k < FREQUENCIES; k++) {
           int out = spectra.start((from / WIDTH * FREQUENCIES + k) * depth + d) + p - from;
-          spectra.data()[out] = spectrum[k * PARTS];
-          spectra.data()[out + WIDTH] = -spectrum[k * PARTS + 1];
+          float real = spectrum[k * PARTS + 2];
+          spectra.data()[out] = real;
+          spectra.data()[out + WIDTH] = spectrum[k * PARTS + 1] + real;
         }
       }
     }

@@ -48,8 +48,8 @@ final class TileSpectrum {
     sumEnergies(transform.arithmetic(), map, op.metric() == Nearest.Metric.EUCLIDEAN);
   }
 
-  /** Lowers the least scores of one panel of prototypes, with {@code products} as scratch. */
-  void search(Rows panel, float[] products, float[] least, int leastAt) {
+  /** Lowers the least scores of one panel of prototypes. */
+  void search(Rows panel, float[] scratch, float[] least, int leastAt) {
     for (int row = 0; row < rows; row += ROWS) {
       int y = top + row;
       int from = Math.max(0, firstRow - y - MARGIN);
@@ -62,19 +62,14 @@ final class TileSpectrum {
             (to - from) * channels,
             panel.data(),
             panel.start((k * window.side() + from) * channels),
-            products,
-            k * 2 * WIDTH);
+            scratch,
+            SpectralLoops.PRODUCTS + k * 2 * WIDTH);
       }
       for (int i = 0; i < Math.min(ROWS, rows - row); i++) {
         for (int pair = 0; pair < tile.pairs(); pair += PAIRS) {
+          SpectralLoops.invert(scratch, i, pair);
           SpectralLoops.lower(
-              products,
-              i * SpectralLoops.PRODUCT_ROW,
-              pair,
-              energies.data(),
-              energies.start(row + i) + 2 * pair,
-              least,
-              leastAt);
+              scratch, energies.data(), energies.start(row + i) + 2 * pair, least, leastAt);
         }
       }
     }
