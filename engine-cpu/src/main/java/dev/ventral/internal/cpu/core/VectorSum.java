@@ -6,11 +6,16 @@ import static jdk.incubator.vector.FloatVector.fromArray;
 
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorShuffle;
 
 /** Sums in float32, in a fixed order. That of {@code reduceLanes} is unspecified. */
 final class VectorSum {
   /** A vector read from here at n has ones in its last n lanes, and zeros before. */
   private static final float[] LAST_LANES = new float[2 * LANES];
+
+  private static final VectorShuffle<Float> EIGHT_ON = VectorShuffle.iota(FLOATS, 8, 1, true);
+  private static final VectorShuffle<Float> FOUR_ON = VectorShuffle.iota(FLOATS, 4, 1, true);
+  private static final VectorShuffle<Float> TWO_ON = VectorShuffle.iota(FLOATS, 2, 1, true);
 
   static {
     Arrays.fill(LAST_LANES, LANES, 2 * LANES, 1);
@@ -30,12 +35,9 @@ final class VectorSum {
       FloatVector values = fromArray(FLOATS, x, at + i);
       sums = values.fma(squared ? values : ones, sums);
     }
-    float[] lanes = new float[LANES];
-    sums.intoArray(lanes, 0);
-    float sum = 0;
-    for (int lane = 0; lane < LANES; lane += 4) {
-      sum += (lanes[lane] + lanes[lane + 1]) + (lanes[lane + 2] + lanes[lane + 3]);
-    }
-    return sum;
+    sums = LANES > 8 ? sums.add(sums.rearrange(EIGHT_ON)) : sums;
+    sums = LANES > 4 ? sums.add(sums.rearrange(FOUR_ON)) : sums;
+    sums = sums.add(sums.rearrange(TWO_ON));
+    return sums.lane(0) + sums.lane(1);
   }
 }
