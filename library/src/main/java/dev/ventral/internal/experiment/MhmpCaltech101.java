@@ -41,6 +41,8 @@ public final class MhmpCaltech101 implements Experiment {
   private static final double PUBLISHED_B1 = 73.1;
 
   private static final Setting<Integer> ATOMS = HmpSettings.atoms(1000);
+  private static final Setting<Integer> B1_STRIDE =
+      Setting.integer("b1-stride", 4, 1, 36, "step between B1's patches; the paper gives none");
   private static final Setting<Boolean> PUBLISHED_NORMALIZER =
       Setting.flag(
           "published-normalizer",
@@ -79,6 +81,7 @@ public final class MhmpCaltech101 implements Experiment {
         HmpSettings.SIZE,
         ATOMS,
         LinearType.C,
+        B1_STRIDE,
         PUBLISHED_NORMALIZER,
         BEST);
   }
@@ -87,10 +90,10 @@ public final class MhmpCaltech101 implements Experiment {
   public Findings run(Path data, Settings settings, Job job) throws IOException {
     Dataset images = Layouts.caltech101(data);
     images.skipped().forEach(job::skip);
-    Graph graph =
-        withSoftPaths(
-            adjustment.apply(
-                HmpSettings.recipe("best", settings.get(HmpSettings.SIZE), settings.get(ATOMS))));
+    Recipe recipe =
+        HmpSettings.recipe("best", settings.get(HmpSettings.SIZE), settings.get(ATOMS))
+            .set("b1-codes.stride=" + settings.get(B1_STRIDE));
+    Graph graph = withSoftPaths(adjustment.apply(recipe));
     try (Runner runner = new Runner(graph, Map.of(), job);
         Corpus pool = Corpus.forInputs(runner, PATHS)) {
       int count = settings.get(HmpSettings.TRIALS);

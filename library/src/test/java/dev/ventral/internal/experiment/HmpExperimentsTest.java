@@ -58,6 +58,19 @@ class HmpExperimentsTest {
   }
 
   @Test
+  void caltech101CodesB1AtTheChosenStride() throws IOException {
+    write("101_ObjectCategories/c%d/image_%04d.jpg", "", 0, 3);
+    Experiment spy =
+        new MhmpCaltech101(
+            recipe -> {
+              assertThat(HmpSettings.tables(recipe).get("b1-codes")).containsEntry("stride", 2);
+              return recipe;
+            });
+    assertThat(run(spy, Job.defaults(), Map.of("train", 2, "trials", 1, "b1-stride", 2)))
+        .containsKey("b1");
+  }
+
+  @Test
   void caltech101ScoresPathsAndCombinationsAsAnEvaluationDoes() throws IOException {
     write("101_ObjectCategories/c%d/image_%04d.jpg", "", 0, 4);
     Gratings.write(data.resolve("101_ObjectCategories/c0/image_0009.jpg"), 1, 9);
