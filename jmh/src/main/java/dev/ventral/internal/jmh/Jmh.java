@@ -30,7 +30,8 @@ final class Jmh {
         .param("images", request.images())
         .param("models", request.models().toString())
         .param("threads", Integer.toString(threads))
-        .jvmArgsPrepend("-XX:MaxRAMPercentage=60", "-XX:+UseParallelGC")
+        .jvmArgsPrepend(
+            "-XX:MaxRAMPercentage=60", "-XX:+UseParallelGC", "-XX:ObjectAlignmentInBytes=64")
         // Short rounds would otherwise time the system's first touch of each page of the heap.
         .jvmArgsAppend("-Xms1g", "-Xmn512m", "-XX:+AlwaysPreTouch")
         .forks(smoke ? 0 : 1)

@@ -11,8 +11,8 @@ import dev.ventral.engine.Array;
 @SuppressWarnings("ArrayRecordComponent") // Rows are equal only if they are the same memory.
 public record Rows(float[] data, int at, int stride) {
   /**
-   * The index at which a large array meets a cache line. The default collector starts large arrays
-   * on a region's edge, after a header of 16 bytes. Elsewhere this only costs 48 bytes.
+   * The index at which an array meets a cache line, after its header of 16 bytes, if it starts on
+   * one. All do under {@code -XX:ObjectAlignmentInBytes=64}, and large ones do under G1.
    */
   public static final int ALIGNED = 12;
 
