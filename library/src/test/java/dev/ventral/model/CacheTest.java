@@ -87,6 +87,18 @@ class CacheTest {
   }
 
   @Test
+  void aModelFindsTheFeaturesThatItsTrainingCached() throws IOException {
+    Model model = new Trainer(job()).train(Gratings.TINY, TRAINING);
+    assertThat(model.arrays("a2-codes")).containsKey("patches");
+    List<Path> afterTraining = entries();
+    try (Predictor predictor = model.open(job())) {
+      assertThat(predictor.features(TRAINING.images().stream()).toList())
+          .hasSameSizeAs(TRAINING.images());
+    }
+    assertThat(entries()).isEqualTo(afterTraining);
+  }
+
+  @Test
   void nothingChangedIsEverServed() {
     train(job(), Gratings.TINY, TRAINING);
     List<Dataset.Entry> repainted = new ArrayList<>(TRAINING.entries());

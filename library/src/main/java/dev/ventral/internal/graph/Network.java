@@ -6,6 +6,7 @@ import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Tensor;
+import dev.ventral.internal.layer.Illustrated;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Transform;
@@ -84,7 +85,12 @@ public final class Network implements AutoCloseable {
   synchronized String outputKey(String layer) {
     String key = keys.get(layer);
     if (key == null) {
-      key = Digest.of(definitionKey(graph.node(layer)), learned.getOrDefault(layer, Map.of()));
+      Node node = graph.node(layer);
+      Map<String, Array> arrays = new HashMap<>(learned.getOrDefault(layer, Map.of()));
+      if (node.layer() instanceof Illustrated) {
+        arrays.remove(Illustrated.EXAMPLES);
+      }
+      key = Digest.of(definitionKey(node), arrays);
       keys.put(layer, key);
     }
     return key;

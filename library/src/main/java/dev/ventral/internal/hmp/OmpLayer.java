@@ -10,6 +10,7 @@ import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.GatherAt;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.engine.op.Window;
+import dev.ventral.internal.layer.Illustrated;
 import dev.ventral.internal.sparse.Atoms;
 import dev.ventral.internal.sparse.DictionaryLearner;
 import dev.ventral.internal.sparse.Draw;
@@ -35,7 +36,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Learns a dictionary from windows of its input by MI-KSVD, and codes every window with it. */
-public final class OmpLayer implements Layer {
+public final class OmpLayer implements Layer, Illustrated {
   /** Keeps rounding noise on a flat patch from being coded. */
   private static final float FLOOR = 1e-12f;
 

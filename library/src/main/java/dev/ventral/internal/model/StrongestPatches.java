@@ -1,5 +1,7 @@
 package dev.ventral.internal.model;
 
+import static dev.ventral.internal.layer.Illustrated.EXAMPLES;
+
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
@@ -23,7 +25,6 @@ import java.util.stream.Stream;
 
 /** Shows what atoms stand for, by the patches of pictures that excite them most. */
 public final class StrongestPatches {
-  private static final String EXAMPLES = "patches";
   private static final int ATOMS_WITH_EXAMPLES = 48;
   private static final int IMAGES_FOR_EXAMPLES = 24;
 
