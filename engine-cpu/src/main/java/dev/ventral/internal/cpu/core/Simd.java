@@ -13,10 +13,12 @@ import jdk.incubator.vector.VectorSpecies;
  * next. So a method is either short or carries no vector past that point.
  */
 public final class Simd {
+  /** At most 16 lanes, which is as many as {@link VectorSum} folds. */
   public static final VectorSpecies<Float> FLOATS =
       FloatVector.SPECIES_PREFERRED.length() > 16
           ? FloatVector.SPECIES_512
           : FloatVector.SPECIES_PREFERRED;
+
   public static final int LANES = FLOATS.length();
 
   /** Whether there are 32 vector registers, as with AVX-512 and on Arm, rather than 16. */
