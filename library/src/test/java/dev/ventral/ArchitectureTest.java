@@ -25,6 +25,8 @@ class ArchitectureTest {
           List.of("layer"),
           List.of("hmp", "hmax", "baseline", "fisher", "fusion", "classify"),
           List.of("graph"),
+          List.of("run"),
+          List.of("fit"),
           List.of("model"),
           List.of("experiment"));
 

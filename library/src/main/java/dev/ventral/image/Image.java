@@ -5,7 +5,7 @@ import dev.ventral.engine.Shape;
 import dev.ventral.internal.image.Orientation;
 import dev.ventral.internal.image.Pixels;
 import dev.ventral.internal.image.Rasters;
-import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.HeapBudget;
 import java.awt.image.BufferedImage;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -108,7 +108,7 @@ public final class Image {
               .formatted(width, height));
     }
     Shape shape = Shape.of(height, width, channels);
-    Memory.require(
+    HeapBudget.require(
         shape.size() * Float.BYTES * (orientation == Orientation.UPRIGHT ? 1 : 2),
         "an image resized to " + width + " x " + height);
     return Array.of(shape, orientation.resample(stored, height, width, channels));

@@ -2,7 +2,7 @@ package dev.ventral.model;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.image.ImageSource;
-import dev.ventral.internal.model.Scores;
+import dev.ventral.internal.fit.Scorer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,12 +51,12 @@ public final class Evaluation {
 
   /** Returns the mean per-class accuracy in percent, averaged over trials. */
   public double accuracy() {
-    return Scores.mean(trials());
+    return Scorer.mean(trials());
   }
 
   /** Returns the sample standard deviation of the trials' accuracies; 0 for one trial. */
   public double deviation() {
-    return Scores.deviation(trials());
+    return Scorer.deviation(trials());
   }
 
   /** Returns each trial's mean per-class accuracy, in percent. */
@@ -65,7 +65,7 @@ public final class Evaluation {
         .collect(Collectors.groupingBy(Outcome::trial, TreeMap::new, Collectors.toList()))
         .values()
         .stream()
-        .map(trial -> Scores.mean(byClass(trial).values()))
+        .map(trial -> Scorer.mean(byClass(trial).values()))
         .toList();
   }
 

@@ -1,10 +1,10 @@
 package dev.ventral.model;
 
 import dev.ventral.engine.Array;
-import dev.ventral.internal.graph.Runner;
 import dev.ventral.internal.io.AtomicFile;
 import dev.ventral.internal.model.ModelFile;
 import dev.ventral.internal.model.ModelStream;
+import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
 import java.io.IOException;
 import java.io.InputStream;

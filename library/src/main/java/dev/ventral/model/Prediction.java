@@ -1,7 +1,7 @@
 package dev.ventral.model;
 
-import dev.ventral.internal.graph.Result;
-import dev.ventral.internal.graph.Values;
+import dev.ventral.internal.run.LayerOutputs;
+import dev.ventral.internal.run.Result;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -32,7 +32,7 @@ public record Prediction(long index, String name, List<Score> ranking) {
     return ranking.get(0).value();
   }
 
-  static Prediction of(Result<Values> result, String classifier, List<String> labels) {
+  static Prediction of(Result<LayerOutputs> result, String classifier, List<String> labels) {
     return of(result.index(), result.name(), result.value().row(classifier).data(), labels);
   }
 

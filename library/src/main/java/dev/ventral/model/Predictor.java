@@ -3,13 +3,13 @@ package dev.ventral.model;
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
 import dev.ventral.image.ImageSource;
-import dev.ventral.internal.graph.Feed;
 import dev.ventral.internal.graph.Graph;
-import dev.ventral.internal.graph.Result;
-import dev.ventral.internal.graph.Runner;
-import dev.ventral.internal.graph.Values;
 import dev.ventral.internal.model.Attribution;
 import dev.ventral.internal.model.StrongestPatches;
+import dev.ventral.internal.run.Feed;
+import dev.ventral.internal.run.LayerOutputs;
+import dev.ventral.internal.run.Result;
+import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
 import java.io.IOException;
 import java.util.Collections;
@@ -137,7 +137,7 @@ public final class Predictor implements AutoCloseable {
           "none of the images has one of the model's labels, such as '%s'; put each class in a subfolder of that name, or give a list with labels"
               .formatted(model.labels().get(0)));
     }
-    try (Stream<Result<Values>> results =
+    try (Stream<Result<LayerOutputs>> results =
         compute("predicting", images.stream().map(Dataset.Entry::image), classifier)) {
       return new Evaluation(
           engine(),
@@ -158,7 +158,7 @@ public final class Predictor implements AutoCloseable {
     runner.close();
   }
 
-  private Stream<Result<Values>> compute(
+  private Stream<Result<LayerOutputs>> compute(
       String stage, Stream<? extends ImageSource> images, String layer) {
     return runner.compute(stage, Feed.of(graph, images), List.of(layer)).onClose(images::close);
   }

@@ -2,16 +2,16 @@ package dev.ventral.model;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
-import dev.ventral.internal.graph.Corpus;
-import dev.ventral.internal.graph.Fitter;
+import dev.ventral.internal.fit.Corpus;
+import dev.ventral.internal.fit.Fitter;
+import dev.ventral.internal.fit.Splits;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
-import dev.ventral.internal.graph.Result;
-import dev.ventral.internal.graph.Runner;
-import dev.ventral.internal.graph.Splits;
-import dev.ventral.internal.graph.Values;
 import dev.ventral.internal.model.ModelFile;
 import dev.ventral.internal.model.StrongestPatches;
+import dev.ventral.internal.run.LayerOutputs;
+import dev.ventral.internal.run.Result;
+import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
 import dev.ventral.job.Skipped;
 import dev.ventral.layer.Learning;
@@ -186,7 +186,7 @@ public final class Trainer {
         Corpus test = features.select(splits.get(trial).test());
         fitter.fitHead(training);
         List<String> classes = training.classes();
-        try (Stream<Result<Values>> results =
+        try (Stream<Result<LayerOutputs>> results =
             runner.compute("testing", test.feed(), List.of(classifier))) {
           results.forEachOrdered(
               result ->

@@ -8,7 +8,7 @@ import dev.ventral.internal.io.CsrFile;
 import dev.ventral.internal.io.CsvMatrix;
 import dev.ventral.internal.io.Failures;
 import dev.ventral.internal.io.FileNames;
-import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.internal.io.Npy;
 import dev.ventral.internal.io.NpyHeader;
 import dev.ventral.internal.io.NpyRows;
@@ -173,7 +173,7 @@ public final class MatrixFile implements Signals, Closeable {
   public Array read(long from, long to) {
     Objects.checkFromToIndex(from, to, count);
     String what = "reading %d rows of %s".formatted(to - from, name);
-    Memory.require((to - from) * length * Float.BYTES, what);
+    HeapBudget.require((to - from) * length * Float.BYTES, what);
     Array rows = Array.zeros(Shape.of(Math.toIntExact(to - from), length));
     try {
       if (header.fortranOrder()) {

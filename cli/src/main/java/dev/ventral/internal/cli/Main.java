@@ -1,5 +1,6 @@
 package dev.ventral.internal.cli;
 
+import dev.ventral.internal.cli.terminal.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;

@@ -1,5 +1,24 @@
 package dev.ventral.internal.cli;
 
+import dev.ventral.internal.cli.command.DemoCommand;
+import dev.ventral.internal.cli.command.DownloadCommand;
+import dev.ventral.internal.cli.command.EnginesCommand;
+import dev.ventral.internal.cli.command.EvaluateCommand;
+import dev.ventral.internal.cli.command.ExtractCommand;
+import dev.ventral.internal.cli.command.FlagConverters;
+import dev.ventral.internal.cli.command.InspectCommand;
+import dev.ventral.internal.cli.command.KsvdCommand;
+import dev.ventral.internal.cli.command.LearnCommand;
+import dev.ventral.internal.cli.command.OmpCommand;
+import dev.ventral.internal.cli.command.PredictCommand;
+import dev.ventral.internal.cli.command.PresetsCommand;
+import dev.ventral.internal.cli.command.ReproduceCommand;
+import dev.ventral.internal.cli.command.ScanCommand;
+import dev.ventral.internal.cli.command.Subcommand;
+import dev.ventral.internal.cli.command.TrainCommand;
+import dev.ventral.internal.cli.terminal.Console;
+import dev.ventral.internal.cli.terminal.Failure;
+import dev.ventral.internal.cli.terminal.LogLines;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -87,7 +106,7 @@ final class Ventral {
             .setUsageHelpWidth(100)
             .setUsageHelpLongOptionsMaxWidth(32);
 
-    Values.register(parser);
+    FlagConverters.register(parser);
     parser
         .getCommandSpec()
         .version(

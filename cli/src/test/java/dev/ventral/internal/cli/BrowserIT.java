@@ -3,6 +3,9 @@ package dev.ventral.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ventral.dataset.Dataset;
+import dev.ventral.internal.cli.report.EvaluationReport;
+import dev.ventral.internal.cli.report.FindingsReport;
+import dev.ventral.internal.cli.report.Page;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Settings;
 import dev.ventral.model.Experiment;

@@ -2,6 +2,7 @@ package dev.ventral.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ventral.internal.cli.file.InputFiles;
 import dev.ventral.model.Recipe;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,7 +48,7 @@ class ListingCommandsTest {
     for (String name : Recipe.presets()) {
       Path config =
           Files.writeString(here.resolve("preset.toml"), Run.of("presets", name).succeeded().out());
-      assertThat(Arguments.recipe(config)).isEqualTo(Recipe.preset(name));
+      assertThat(InputFiles.recipe(config)).isEqualTo(Recipe.preset(name));
     }
   }
 

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
+import dev.ventral.internal.cli.report.AtomFigures;
+import dev.ventral.internal.cli.report.FixedFilters;
+import dev.ventral.internal.cli.report.HeatMaps;
+import dev.ventral.internal.cli.report.Pictures;
 import dev.ventral.model.Explanation;
 import dev.ventral.model.Model;
 import dev.ventral.model.Prediction;
@@ -96,11 +100,11 @@ class ReportsTest {
   @ValueSource(ints = {0, 1, 2, 3})
   void aStrokeRunsAlongTheBarsOfItsFilter(int orientation) {
     Array filter =
-        Atoms.split(FixedFilters.of(Recipe.preset("hmax").layers().get(1)).get(15))
+        AtomFigures.split(FixedFilters.of(Recipe.preset("hmax").layers().get(1)).get(15))
             .get(orientation);
     Array prototype = Array.zeros(Shape.of(1, 1, 4));
     prototype.data()[orientation] = 1;
-    BufferedImage stroke = Atoms.strokes(prototype);
+    BufferedImage stroke = AtomFigures.strokes(prototype);
     for (int[] step : new int[][] {{1, 0}, {1, 1}, {0, 1}, {1, -1}}) {
       boolean onBar =
           filter.get((18 + 5 * step[1]) * 37 + 18 + 5 * step[0], 0) > 0.9 * Pictures.peak(filter);

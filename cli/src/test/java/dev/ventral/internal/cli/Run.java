@@ -2,6 +2,7 @@ package dev.ventral.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ventral.internal.cli.terminal.Console;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,7 @@
 package dev.ventral.internal.cli;
 
 import dev.ventral.engine.Array;
+import dev.ventral.internal.cli.report.Pictures;
 import dev.ventral.sparse.MatrixFile;
 import java.awt.Color;
 import java.awt.Graphics2D;

@@ -4,14 +4,14 @@ import dev.ventral.engine.Op;
 import dev.ventral.internal.cpu.coding.CodingKernels;
 import dev.ventral.internal.cpu.core.Arithmetic;
 import dev.ventral.internal.cpu.core.Buffers;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Workers;
 import dev.ventral.internal.cpu.general.GeneralKernels;
 import dev.ventral.internal.cpu.hmax.HmaxKernels;
 import dev.ventral.internal.cpu.window.Route;
 import dev.ventral.internal.cpu.window.WindowKernels;
 import dev.ventral.internal.host.HostEngine;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import dev.ventral.internal.host.KernelTable;
 import java.util.function.IntConsumer;
 
@@ -22,15 +22,15 @@ final class CpuEngine extends HostEngine {
   /** Rises whenever a change to a kernel changes the bits of its results. */
   private static final int REVISION = 1;
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final KernelTable kernels = new KernelTable();
 
   CpuEngine(int threads, Arithmetic arithmetic, Route.Chooser routes) {
-    machine = new Machine(new Workers(threads), arithmetic, new Buffers());
-    GeneralKernels.register(kernels, machine);
-    WindowKernels.register(kernels, machine, routes);
-    CodingKernels.register(kernels, machine, routes);
-    HmaxKernels.register(kernels, machine);
+    cpu = new CpuResources(new Workers(threads), arithmetic, new Buffers());
+    GeneralKernels.register(kernels, cpu);
+    WindowKernels.register(kernels, cpu, routes);
+    CodingKernels.register(kernels, cpu, routes);
+    HmaxKernels.register(kernels, cpu);
   }
 
   @Override
@@ -44,25 +44,25 @@ final class CpuEngine extends HostEngine {
         .formatted(
             NAME,
             REVISION,
-            machine.arithmetic().name(),
+            cpu.arithmetic().name(),
             System.getProperty("os.arch"),
             Runtime.version().feature());
   }
 
   @Override
-  protected Kernel kernelFor(Op op) {
+  protected HostKernel kernelFor(Op op) {
     return kernels.kernelFor(op);
   }
 
   @Override
   protected void forEachItem(int items, IntConsumer work) {
-    machine.workers().forEach(items, work);
+    cpu.workers().forEach(items, work);
   }
 
   @Override
   public void close() {
     super.close();
-    machine.workers().close();
-    machine.buffers().clear();
+    cpu.workers().close();
+    cpu.buffers().clear();
   }
 }

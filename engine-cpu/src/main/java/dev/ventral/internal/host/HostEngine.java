@@ -18,7 +18,7 @@ public abstract class HostEngine implements Engine {
   private volatile boolean closed;
 
   /** Prepares an operation, or throws {@link UnsupportedOperationException}. */
-  protected abstract Kernel kernelFor(Op op);
+  protected abstract HostKernel kernelFor(Op op);
 
   /** Runs the work of each item of a batch, and returns when all are done. */
   protected void forEachItem(int items, IntConsumer work) {
@@ -61,7 +61,7 @@ public abstract class HostEngine implements Engine {
     plans.forEach(Plan::close);
   }
 
-  Kernel kernelOf(Plan plan) {
+  HostKernel kernelOf(Plan plan) {
     checkOpen();
     if (!(plan instanceof HostPlan own && own.owner() == this)) {
       throw new IllegalArgumentException("the plan of " + plan.op() + " belongs to another engine");
@@ -84,9 +84,9 @@ public abstract class HostEngine implements Engine {
 
   private final class HostPlan implements Plan {
     private final Op op;
-    private final Kernel kernel;
+    private final HostKernel kernel;
 
-    HostPlan(Op op, Kernel kernel) {
+    HostPlan(Op op, HostKernel kernel) {
       this.op = op;
       this.kernel = kernel;
     }

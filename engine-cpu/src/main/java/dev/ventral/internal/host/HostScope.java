@@ -40,7 +40,7 @@ final class HostScope implements Scope {
 
   @Override
   public List<Tensor> run(Plan plan, Tensor... inputs) {
-    Kernel kernel = engine.kernelOf(plan);
+    HostKernel kernel = engine.kernelOf(plan);
     List<List<HostArray>> batches = Stream.of(inputs).map(this::itemsOf).toList();
     List<List<Shape>> shapes = plan.outputShapes(inputs);
     HostArray[][] outputs = new HostArray[plan.op().outputCount()][shapes.size()];

@@ -7,17 +7,17 @@ import java.util.function.Function;
 
 /** Which kernel runs each type of operation. */
 public final class KernelTable {
-  private final Map<Class<?>, Function<Op, Kernel>> factories = new HashMap<>();
+  private final Map<Class<?>, Function<Op, HostKernel>> factories = new HashMap<>();
 
   /** Registers how operations of one type are prepared. */
-  public <O extends Op> KernelTable put(Class<O> type, Function<O, Kernel> factory) {
+  public <O extends Op> KernelTable put(Class<O> type, Function<O, HostKernel> factory) {
     factories.put(type, op -> factory.apply(type.cast(op)));
     return this;
   }
 
   /** Prepares an operation with the factory registered for its type. */
-  public Kernel kernelFor(Op op) {
-    Function<Op, Kernel> factory = factories.get(op.getClass());
+  public HostKernel kernelFor(Op op) {
+    Function<Op, HostKernel> factory = factories.get(op.getClass());
     if (factory == null) {
       throw new UnsupportedOperationException("this engine has no kernel for " + op);
     }

@@ -6,12 +6,12 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.FilterBank;
 import dev.ventral.engine.op.Window;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import java.util.Arrays;
 import java.util.List;
 
 /** Patch-normalised filter banks. */
-final class Filtering implements Kernel {
+final class Filtering implements HostKernel {
   private final FilterBank op;
 
   Filtering(FilterBank op) {

@@ -4,13 +4,13 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Omp;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Batch OMP: the Gram rows of the chosen atoms are orthogonalised, so no residual is formed. */
-final class Pursuit implements Kernel {
+final class Pursuit implements HostKernel {
   private final Omp op;
   private final double[][] atoms;
   private final double[][] gram;

@@ -23,7 +23,7 @@ import dev.ventral.engine.op.Reduce;
 import dev.ventral.engine.op.Scalar;
 import dev.ventral.engine.op.Unary;
 import dev.ventral.internal.host.HostEngine;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import dev.ventral.internal.host.KernelTable;
 import java.util.List;
 
@@ -66,7 +66,7 @@ final class ReferenceEngine extends HostEngine {
   }
 
   @Override
-  protected Kernel kernelFor(Op op) {
+  protected HostKernel kernelFor(Op op) {
     return kernels.kernelFor(op);
   }
 

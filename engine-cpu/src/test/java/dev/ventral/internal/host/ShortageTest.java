@@ -18,7 +18,7 @@ class ShortageTest {
     HostEngine exhausted =
         new HostEngine() {
           @Override
-          protected Kernel kernelFor(Op op) {
+          protected HostKernel kernelFor(Op op) {
             if (op instanceof Omp) {
               throw new OutOfMemoryError();
             }

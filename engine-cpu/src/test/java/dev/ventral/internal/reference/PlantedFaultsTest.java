@@ -13,7 +13,7 @@ import dev.ventral.engine.op.Normalize;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.engine.op.Pool;
 import dev.ventral.internal.host.HostEngine;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -41,7 +41,7 @@ class PlantedFaultsTest {
 
   @Test
   void catchesOmpThatStopsEarly() {
-    Function<Op, Kernel> shortOfOne =
+    Function<Op, HostKernel> shortOfOne =
         op -> {
           Omp omp = (Omp) op;
           int sparsity = Math.max(1, omp.sparsity() - 1);
@@ -71,7 +71,7 @@ class PlantedFaultsTest {
         .hasMessage("no driver");
   }
 
-  private static Function<Op, Kernel> altering(UnaryOperator<Float> flaw) {
+  private static Function<Op, HostKernel> altering(UnaryOperator<Float> flaw) {
     return op ->
         (inputs, shapes) -> {
           List<Array> outputs =
@@ -85,7 +85,7 @@ class PlantedFaultsTest {
         };
   }
 
-  private static void assertCaught(Class<?> type, Function<Op, Kernel> flawed, String words) {
+  private static void assertCaught(Class<?> type, Function<Op, HostKernel> flawed, String words) {
     EngineConformance suite =
         new EngineConformance() {
           @Override
@@ -110,9 +110,9 @@ class PlantedFaultsTest {
   }
 
   private static final class FlawedEngine extends HostEngine {
-    private final Function<Op, Kernel> kernels;
+    private final Function<Op, HostKernel> kernels;
 
-    FlawedEngine(Function<Op, Kernel> kernels) {
+    FlawedEngine(Function<Op, HostKernel> kernels) {
       this.kernels = kernels;
     }
 
@@ -127,7 +127,7 @@ class PlantedFaultsTest {
     }
 
     @Override
-    protected Kernel kernelFor(Op op) {
+    protected HostKernel kernelFor(Op op) {
       return kernels.apply(op);
     }
   }

@@ -5,13 +5,13 @@ import dev.ventral.engine.EngineException;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Precision;
+import dev.ventral.internal.cuda.device.CudaStream;
 import dev.ventral.internal.cuda.device.Device;
-import dev.ventral.internal.cuda.device.Lane;
 import dev.ventral.internal.cuda.driver.Driver;
 import dev.ventral.internal.cuda.driver.Faults;
+import dev.ventral.internal.cuda.op.OpContext;
 import dev.ventral.internal.cuda.op.Routes;
-import dev.ventral.internal.cuda.op.Work;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,7 +55,7 @@ final class CudaEngine implements Engine {
     if (closed) {
       throw new IllegalStateException("engine cuda is closed");
     }
-    CudaScope scope = new CudaScope(this, device.borrowLane());
+    CudaScope scope = new CudaScope(this, device.borrowStream());
     scopes.add(scope);
     return scope;
   }
@@ -65,7 +65,7 @@ final class CudaEngine implements Engine {
     Driver.Card card = device.card();
     return String.join(
         ", ",
-        NAME + " " + Kernel.revision(),
+        NAME + " " + CudaKernel.revision(),
         card.emulated() ? "emulated" : card.name(),
         "driver " + Faults.cudaName(driverVersion),
         device.gemmName(),
@@ -108,8 +108,8 @@ final class CudaEngine implements Engine {
     return device;
   }
 
-  Work newWork(Lane lane) {
-    return new Work(lane, routes, precision);
+  OpContext newContext(CudaStream stream) {
+    return new OpContext(stream, routes, precision);
   }
 
   void adopt(CudaPlan plan) {

@@ -3,7 +3,7 @@ package dev.ventral.internal.cuda;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.internal.cuda.device.Buffer;
-import dev.ventral.internal.cuda.device.Lane;
+import dev.ventral.internal.cuda.device.CudaStream;
 import dev.ventral.internal.cuda.op.Operation;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ final class CudaPlan implements Plan {
   private final Op op;
   private final Operation operation;
   private final List<Buffer> buffers;
-  private final Map<Lane, Lane.Ticket> lastRuns = new ConcurrentHashMap<>();
+  private final Map<CudaStream, CudaStream.Ticket> lastRuns = new ConcurrentHashMap<>();
   private final ReadWriteLock lock = new ReentrantReadWriteLock();
   private boolean closed;
 
@@ -38,8 +38,8 @@ final class CudaPlan implements Plan {
     return op;
   }
 
-  /** Lets {@code run} queue the operation on a lane. The plan cannot close meanwhile. */
-  <T> T use(Lane lane, Function<Operation, T> run) {
+  /** Lets {@code run} queue the operation on a stream. The plan cannot close meanwhile. */
+  <T> T use(CudaStream stream, Function<Operation, T> run) {
     lock.readLock().lock();
     try {
       if (closed) {
@@ -47,7 +47,7 @@ final class CudaPlan implements Plan {
       }
       return run.apply(operation);
     } finally {
-      lastRuns.put(lane, lane.ticket());
+      lastRuns.put(stream, stream.ticket());
       lock.readLock().unlock();
     }
   }
@@ -58,7 +58,7 @@ final class CudaPlan implements Plan {
     try {
       if (!closed) {
         closed = true;
-        List<Lane.Ticket> users = List.copyOf(lastRuns.values());
+        List<CudaStream.Ticket> users = List.copyOf(lastRuns.values());
         buffers.forEach(buffer -> engine.device().memory().free(buffer, users));
         engine.forget(this);
       }

@@ -9,11 +9,11 @@ import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.Tensor;
-import dev.ventral.internal.cuda.device.Lane;
+import dev.ventral.internal.cuda.device.CudaStream;
 import dev.ventral.internal.cuda.op.Batch;
+import dev.ventral.internal.cuda.op.OpContext;
 import dev.ventral.internal.cuda.op.Operation;
 import dev.ventral.internal.cuda.op.Operations;
-import dev.ventral.internal.cuda.op.Work;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -22,18 +22,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A borrowed lane, and the tensors made on it. Its methods lock, so that closing the engine from
+ * A borrowed stream, and the tensors made on it. Its methods lock, so that closing the engine from
  * another thread cannot free what they are using.
  */
 final class CudaScope implements Scope {
   private final CudaEngine engine;
-  private final Lane lane;
+  private final CudaStream stream;
   private final Set<CudaTensor> tensors = new HashSet<>();
   private boolean closed;
 
-  CudaScope(CudaEngine engine, Lane lane) {
+  CudaScope(CudaEngine engine, CudaStream stream) {
     this.engine = engine;
-    this.lane = lane;
+    this.stream = stream;
   }
 
   @Override
@@ -43,8 +43,8 @@ final class CudaScope implements Scope {
 
   @Override
   public synchronized Tensor upload(List<? extends HostArray> items) {
-    try (Work work = newWork()) {
-      return adopt(work, Batch.upload(work, items));
+    try (OpContext context = newContext()) {
+      return adopt(context, Batch.upload(context, items));
     }
   }
 
@@ -53,15 +53,15 @@ final class CudaScope implements Scope {
     if (!(plan instanceof CudaPlan own && own.engine() == engine)) {
       throw new IllegalArgumentException("the plan of " + plan.op() + " belongs to another engine");
     }
-    try (Work work = newWork()) {
+    try (OpContext context = newContext()) {
       List<Batch> batches = Stream.of(inputs).map(this::batchOf).toList();
       List<List<Shape>> byItem = plan.outputShapes(inputs);
       List<List<Shape>> byOutput =
           IntStream.range(0, plan.op().outputCount())
               .mapToObj(output -> byItem.stream().map(shapes -> shapes.get(output)).toList())
               .toList();
-      return own.use(lane, operation -> operation.run(work, batches, byOutput)).stream()
-          .map(batch -> adopt(work, batch))
+      return own.use(stream, operation -> operation.run(context, batches, byOutput)).stream()
+          .map(batch -> adopt(context, batch))
           .toList();
     }
   }
@@ -69,8 +69,8 @@ final class CudaScope implements Scope {
   /** Prepares on this scope's own stream, so that nothing has to wait. */
   @Override
   public synchronized Tensor apply(Op op, Tensor... inputs) {
-    try (Work work = newWork();
-        Plan plan = new CudaPlan(engine, op, Operations.prepare(op, work), List.of())) {
+    try (OpContext context = newContext();
+        Plan plan = new CudaPlan(engine, op, Operations.prepare(op, context), List.of())) {
       return apply(plan, inputs);
     }
   }
@@ -81,7 +81,7 @@ final class CudaScope implements Scope {
       closed = true;
       List.copyOf(tensors).forEach(Tensor::close);
       try {
-        engine.device().giveBack(lane);
+        engine.device().giveBack(stream);
       } finally {
         engine.forget(this);
       }
@@ -90,25 +90,25 @@ final class CudaScope implements Scope {
 
   /** Makes a plan that is ready for any stream. */
   synchronized Plan prepare(Op op) {
-    try (Work work = newWork()) {
-      Operation operation = Operations.prepare(op, work);
-      lane.finish();
-      CudaPlan plan = new CudaPlan(engine, op, operation, work.keepAll());
+    try (OpContext context = newContext()) {
+      Operation operation = Operations.prepare(op, context);
+      stream.finish();
+      CudaPlan plan = new CudaPlan(engine, op, operation, context.keepAll());
       engine.adopt(plan);
       return plan;
     }
   }
 
-  private Work newWork() {
+  private OpContext newContext() {
     if (closed) {
       throw new IllegalStateException("the scope is closed");
     }
-    return engine.newWork(lane);
+    return engine.newContext(stream);
   }
 
-  private Tensor adopt(Work work, Batch batch) {
+  private Tensor adopt(OpContext context, Batch batch) {
     CudaTensor tensor = new CudaTensor(batch);
-    work.keep(batch);
+    context.keep(batch);
     tensors.add(tensor);
     return tensor;
   }
@@ -124,12 +124,12 @@ final class CudaScope implements Scope {
   }
 
   private synchronized HostArray download(CudaTensor tensor, int item) {
-    return batchOf(tensor).read(lane, Objects.checkIndex(item, tensor.items()));
+    return batchOf(tensor).read(stream, Objects.checkIndex(item, tensor.items()));
   }
 
   private synchronized void free(CudaTensor tensor) {
     if (tensors.remove(tensor)) {
-      List<Lane.Ticket> users = List.of(lane.ticket());
+      List<CudaStream.Ticket> users = List.of(stream.ticket());
       tensor.batch.buffers().forEach(buffer -> engine.device().memory().free(buffer, users));
     }
   }

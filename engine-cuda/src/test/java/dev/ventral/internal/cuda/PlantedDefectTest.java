@@ -14,10 +14,10 @@ import dev.ventral.engine.op.PoolCells;
 import dev.ventral.engine.op.Unary;
 import dev.ventral.internal.cuda.Emulator.Setting;
 import dev.ventral.internal.cuda.device.Buffer;
+import dev.ventral.internal.cuda.device.CudaStream;
 import dev.ventral.internal.cuda.device.Grid;
-import dev.ventral.internal.cuda.device.Lane;
 import dev.ventral.internal.cuda.op.Routes;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -100,19 +100,19 @@ class PlantedDefectTest {
   @Test
   void aWrongLaunchParameterIsRefusedBeforeItReachesTheDriver() {
     try (CudaEngine engine = (CudaEngine) Gemm.OWN.open(EngineOptions.defaults())) {
-      Lane lane = engine.device().borrowLane();
+      CudaStream stream = engine.device().borrowStream();
       Grid grid = Grid.ofThreads(1);
       Buffer none = Buffer.NONE;
-      lane.launch(Kernel.UNARY, grid, none, 0L, 0, none);
+      stream.launch(CudaKernel.UNARY, grid, none, 0L, 0, none);
       for (Runnable wrong :
           List.<Runnable>of(
-              () -> lane.launch(Kernel.UNARY, grid, none, 0, 0, none),
-              () -> lane.launch(Kernel.UNARY, grid, none, 0L, 0f, none),
-              () -> lane.launch(Kernel.UNARY, grid, none, 0L, 0),
-              () -> lane.launch(Kernel.UNARY, Grid.ofBlocks(1, 2048), none, 0L, 0, none))) {
+              () -> stream.launch(CudaKernel.UNARY, grid, none, 0, 0, none),
+              () -> stream.launch(CudaKernel.UNARY, grid, none, 0L, 0f, none),
+              () -> stream.launch(CudaKernel.UNARY, grid, none, 0L, 0),
+              () -> stream.launch(CudaKernel.UNARY, Grid.ofBlocks(1, 2048), none, 0L, 0, none))) {
         assertThatThrownBy(wrong::run).hasMessageContaining("unary takes [u64, u64, u32, u64]");
       }
-      engine.device().giveBack(lane);
+      engine.device().giveBack(stream);
     }
   }
 

@@ -28,11 +28,11 @@ final class CpuRows {
 
   private final Request request;
   private final PythonPeers peers;
-  private final Table table;
+  private final RowCollector table;
   private final Size size;
   private final Map<Coding, Row> coded = new EnumMap<>(Coding.class);
 
-  CpuRows(Request request, PythonPeers peers, Table table) {
+  CpuRows(Request request, PythonPeers peers, RowCollector table) {
     this.request = request;
     this.peers = peers;
     this.table = table;

@@ -19,10 +19,10 @@ final class GpuRows {
 
   private final Request request;
   private final PythonPeers peers;
-  private final Table table;
+  private final RowCollector table;
   private final Size size;
 
-  GpuRows(Request request, PythonPeers peers, Table table) {
+  GpuRows(Request request, PythonPeers peers, RowCollector table) {
     this.request = request;
     this.peers = peers;
     this.table = table;

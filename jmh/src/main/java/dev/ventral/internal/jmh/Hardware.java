@@ -66,7 +66,7 @@ final class Hardware {
     double load = system.getSystemLoadAverage();
     return load > system.getAvailableProcessors() + 1
         ? "\n**The machine was busy** (load average %s), so only processor time can be relied on.\n"
-            .formatted(Table.number(load))
+            .formatted(RowCollector.number(load))
         : "";
   }
 

@@ -88,7 +88,7 @@ public final class Main {
     System.err.println(heading);
     String warning = Hardware.crowding();
     Pattern wanted = Pattern.compile(options.valueOf(only));
-    Table table = new Table(wanted, !request.onCard());
+    RowCollector table = new RowCollector(wanted, !request.onCard());
     String body =
         options.has(scale)
             ? "\n\n" + Scale.measure(request, wanted)
@@ -109,7 +109,7 @@ public final class Main {
     return table.complete();
   }
 
-  private static String measure(Request request, Table table, boolean chosenRows)
+  private static String measure(Request request, RowCollector table, boolean chosenRows)
       throws IOException {
     PythonPeers peers = new PythonPeers(request);
     if (request.onCard()) {

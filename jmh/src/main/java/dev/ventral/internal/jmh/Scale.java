@@ -49,9 +49,9 @@ final class Scale {
     long start = System.nanoTime();
     Duration before = processorTime();
     work.run();
-    String seconds = Table.number(1e-9 * (System.nanoTime() - start));
-    String processor = Table.number(1e-9 * processorTime().minus(before).toNanos());
-    System.out.println("cost " + Table.line(List.of(seconds, processor, peakMegabytes())));
+    String seconds = RowCollector.number(1e-9 * (System.nanoTime() - start));
+    String processor = RowCollector.number(1e-9 * processorTime().minus(before).toNanos());
+    System.out.println("cost " + RowCollector.line(List.of(seconds, processor, peakMegabytes())));
   }
 
   private static Duration processorTime() {
@@ -61,7 +61,9 @@ final class Scale {
   private static String peakMegabytes() throws IOException {
     Path status = Path.of("/proc/self/status");
     return Processes.after("VmHWM:", Files.exists(status) ? Files.readAllLines(status) : List.of())
-        .map(kilobytes -> Table.number(1024e-6 * Long.parseLong(kilobytes.replace(" kB", ""))))
+        .map(
+            kilobytes ->
+                RowCollector.number(1024e-6 * Long.parseLong(kilobytes.replace(" kB", ""))))
         .orElse("unknown");
   }
 }

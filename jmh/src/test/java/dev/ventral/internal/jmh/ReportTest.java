@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ReportTest {
   @Test
   void ratiosThatFallShortAreMarked() {
-    Table table = new Table(Pattern.compile(""), true);
+    RowCollector table = new RowCollector(Pattern.compile(""), true);
     table.add(
         new Row("OMP", "signals/s", 3_004_000)
             .withTarget(4e6)
@@ -35,7 +35,7 @@ class ReportTest {
 
   @Test
   void aRowThatFailsIsNamedAndTheOthersGoOn() {
-    Table table = new Table(Pattern.compile("wanted"), false);
+    RowCollector table = new RowCollector(Pattern.compile("wanted"), false);
     table.measure(
         "wanted first",
         work -> {

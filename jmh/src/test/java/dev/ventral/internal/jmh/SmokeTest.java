@@ -56,7 +56,7 @@ class SmokeTest {
   @Test
   void theRowsOfACardRunOnAnyEngine() throws IOException {
     Request request = new Request("cpu", Size.SMOKE, "", NO_PYTHON, folder);
-    Table table = new Table(Pattern.compile(""), false);
+    RowCollector table = new RowCollector(Pattern.compile(""), false);
 
     new GpuRows(request, new PythonPeers(request), table).measure();
 

@@ -62,8 +62,8 @@ record KernelLayer(KernelMachine machine, double c) implements Layer {
             labels,
             classes,
             c);
-    int[] kept = ((Rule.Dual) svm.rule()).supports();
-    Rule rule = ((Rule.Dual) svm.rule()).restrictedTo(kept);
+    int[] kept = ((DecisionFunction.Dual) svm.rule()).supports();
+    DecisionFunction rule = ((DecisionFunction.Dual) svm.rule()).restrictedTo(kept);
     Rows supports = HostRows.select(rows, kept);
     Map<String, Array> learned = new LinkedHashMap<>();
     int from = 0;
@@ -80,7 +80,7 @@ record KernelLayer(KernelMachine machine, double c) implements Layer {
     }
     learned.putAll(rule.arrays());
     learned.put(STANDARDISER, standardiser.table());
-    learned.put(KERNELS, Kernel.pack(svm.kernels()));
+    learned.put(KERNELS, KernelFunction.pack(svm.kernels()));
     return learned;
   }
 
@@ -91,9 +91,9 @@ record KernelLayer(KernelMachine machine, double c) implements Layer {
     List<Plan> plans = vectors.stream().map(Correlate::rowsWith).map(planner).toList();
     KernelSvm svm =
         new KernelSvm(
-            Kernel.unpack(Learned.array(learned, KERNELS)),
+            KernelFunction.unpack(Learned.array(learned, KERNELS)),
             vectors.stream().map(Products::squaresOf).toList(),
-            Rule.from(learned));
+            DecisionFunction.from(learned));
     return (scope, inputs) -> {
       Rows batch =
           Rows.of(

@@ -20,7 +20,10 @@ public enum KernelMachine {
       return MultipleKernels.train(job, engine, features, labels, classes, c);
     }
     List<Products> whole = List.of(Products.joined(features));
-    Kernel kernel = this == LINEAR ? Kernel.LINEAR : new Kernel(0, 1f / whole.get(0).length(), 1);
+    KernelFunction kernel =
+        this == LINEAR
+            ? KernelFunction.LINEAR
+            : new KernelFunction(0, 1f / whole.get(0).length(), 1);
     return KernelSvm.of(
         List.of(kernel), whole, OneVersusOne.train(job, kernel.gram(whole), labels, classes, c));
   }

@@ -7,18 +7,19 @@ import java.util.stream.Stream;
 
 /** Trained SVMs on a sum of kernels, which score any vectors given their {@link Products}. */
 public final class KernelSvm {
-  private final List<Kernel> kernels;
+  private final List<KernelFunction> kernels;
   private final List<Array> squares;
-  private final Rule rule;
+  private final DecisionFunction rule;
 
   /** Takes, for each feature, the squared norms of the vectors that the rule refers to. */
-  KernelSvm(List<Kernel> kernels, List<Array> squares, Rule rule) {
+  KernelSvm(List<KernelFunction> kernels, List<Array> squares, DecisionFunction rule) {
     this.kernels = kernels;
     this.squares = squares;
     this.rule = rule;
   }
 
-  static KernelSvm of(List<Kernel> kernels, List<Products> training, Rule rule) {
+  static KernelSvm of(
+      List<KernelFunction> kernels, List<Products> training, DecisionFunction rule) {
     return new KernelSvm(kernels, training.stream().map(Products::squares).toList(), rule);
   }
 
@@ -26,17 +27,17 @@ public final class KernelSvm {
   public Stream<float[]> scores(List<Products> features) {
     List<Products> used = squares.size() == 1 ? List.of(Products.joined(features)) : features;
     Array values = Array.zeros(used.get(0).dots().shape());
-    for (Kernel kernel : kernels) {
+    for (KernelFunction kernel : kernels) {
       kernel.addTo(values, used.get(kernel.feature()), squares.get(kernel.feature()).data());
     }
     return IntStream.range(0, values.shape().rows()).mapToObj(row -> rule.scores(values.row(row)));
   }
 
-  List<Kernel> kernels() {
+  List<KernelFunction> kernels() {
     return kernels;
   }
 
-  Rule rule() {
+  DecisionFunction rule() {
     return rule;
   }
 }

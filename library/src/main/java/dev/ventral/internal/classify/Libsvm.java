@@ -1,7 +1,7 @@
 package dev.ventral.internal.classify;
 
 import dev.ventral.engine.Array;
-import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.HeapBudget;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import libsvm.svm;
@@ -45,7 +45,7 @@ final class Libsvm {
     long needed =
         (long) Float.BYTES * matrices * images * images
             + (long) BYTES_PER_ENTRY * largestProblem * largestProblem;
-    Memory.require(needed, "a kernel SVM on %d images".formatted(images));
+    HeapBudget.require(needed, "a kernel SVM on %d images".formatted(images));
   }
 
   /**

@@ -6,7 +6,7 @@ import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.MatMul;
-import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.internal.sparse.Workspace;
 import dev.ventral.job.Job;
@@ -40,7 +40,7 @@ final class LinearSvm {
   private final Job job;
 
   LinearSvm(Rows rows, int[] labels, int classes, Loss loss, float bias, Engine engine, Job job) {
-    Memory.require(
+    HeapBudget.require(
         4L * classes * (3L * rows.length() + rows.count()),
         "a classifier of %d classes and %d features".formatted(classes, rows.length()));
     this.rows = rows;
@@ -58,7 +58,7 @@ final class LinearSvm {
     long tile = Math.min(count, 4096);
     return count <= MOST_GRAM_ROWS
         && loss.bytesPerEntry() * count * count + 4 * (3 * tile * tile + 8192 * tile)
-            < Memory.limit();
+            < HeapBudget.limit();
   }
 
   Map<String, Array> solveOnGram() {

@@ -32,7 +32,7 @@ final class MultipleKernels {
 
   static KernelSvm train(
       Job job, Engine engine, List<Products> features, int[] labels, int classes, double c) {
-    List<Kernel> kernels = candidates(features);
+    List<KernelFunction> kernels = candidates(features);
     List<Array> grams = kernels.stream().map(kernel -> kernel.gram(features)).toList();
     double[] weights = new double[kernels.size()];
     Arrays.fill(weights, 1.0 / weights.length);
@@ -56,17 +56,17 @@ final class MultipleKernels {
     }
   }
 
-  private static List<Kernel> candidates(List<Products> features) {
-    List<Kernel> kernels = new ArrayList<>();
+  private static List<KernelFunction> candidates(List<Products> features) {
+    List<KernelFunction> kernels = new ArrayList<>();
     for (int feature = 0; feature < features.size(); feature++) {
       int count = features.get(feature).count();
       double total = Arrays.stream(Matrix.of(features.get(feature).squares()).data()).sum();
       double meanSquare = total > 0 ? total / count : 1;
-      kernels.add(new Kernel(feature, 0, (float) (1 / meanSquare)));
+      kernels.add(new KernelFunction(feature, 0, (float) (1 / meanSquare)));
       // The vectors are centred, so this is their mean squared distance from each other.
       double spread = 2 * meanSquare * count / Math.max(count - 1, 1);
       for (double sharpness : SHARPNESS) {
-        kernels.add(new Kernel(feature, (float) (sharpness / spread), 1));
+        kernels.add(new KernelFunction(feature, (float) (sharpness / spread), 1));
       }
     }
     return kernels;

@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
  *     other class
  * @param biases {@code [1, pairs]}
  */
-record OneVersusOne(Array labels, Array coefficients, Array biases) implements Rule.Dual {
+record OneVersusOne(Array labels, Array coefficients, Array biases)
+    implements DecisionFunction.Dual {
   static OneVersusOne train(Job job, Array gram, int[] labels, int classes, double c) {
     int[][] members = new int[classes][];
     Arrays.setAll(
@@ -63,7 +64,7 @@ record OneVersusOne(Array labels, Array coefficients, Array biases) implements R
     int classes = coefficients.shape().columns();
     float[][] shares = new float[classes][classes];
     for (int vector = 0; vector < kernelValues.length; vector++) {
-      Rule.addScaled(
+      DecisionFunction.addScaled(
           kernelValues[vector], coefficients.row(vector), shares[(int) labels.data()[vector]]);
     }
     float[] margins = new float[biases.data().length];
@@ -83,7 +84,9 @@ record OneVersusOne(Array labels, Array coefficients, Array biases) implements R
   @Override
   public OneVersusOne restrictedTo(int[] vectors) {
     return new OneVersusOne(
-        Rule.columns(labels, vectors), Rule.rows(coefficients, vectors), biases);
+        DecisionFunction.columns(labels, vectors),
+        DecisionFunction.rows(coefficients, vectors),
+        biases);
   }
 
   Vote vote() {

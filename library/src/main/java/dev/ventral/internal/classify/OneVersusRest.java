@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * @param coefficients {@code [vectors, classes]}: signed dual coefficients
  * @param biases {@code [1, classes]}
  */
-record OneVersusRest(Array coefficients, Array biases) implements Rule.Dual {
+record OneVersusRest(Array coefficients, Array biases) implements DecisionFunction.Dual {
   /** A vector this little beyond the margin may well become a support vector. */
   private static final double NEAR = 0.02;
 
@@ -49,7 +49,7 @@ record OneVersusRest(Array coefficients, Array biases) implements Rule.Dual {
   public float[] scores(float[] kernelValues) {
     float[] scores = biases.row(0);
     for (int vector = 0; vector < kernelValues.length; vector++) {
-      Rule.addScaled(kernelValues[vector], coefficients.row(vector), scores);
+      DecisionFunction.addScaled(kernelValues[vector], coefficients.row(vector), scores);
     }
     return scores;
   }
@@ -61,7 +61,7 @@ record OneVersusRest(Array coefficients, Array biases) implements Rule.Dual {
 
   @Override
   public OneVersusRest restrictedTo(int[] vectors) {
-    return new OneVersusRest(Rule.rows(coefficients, vectors), biases);
+    return new OneVersusRest(DecisionFunction.rows(coefficients, vectors), biases);
   }
 
   private double[] solutionOf(int label) {
@@ -100,7 +100,7 @@ record OneVersusRest(Array coefficients, Array biases) implements Rule.Dual {
     Arrays.fill(values, (float) solution[values.length]);
     for (int vector = 0; vector < values.length; vector++) {
       if (solution[vector] != 0) {
-        Rule.addScaled((float) solution[vector], gram.row(vector), values);
+        DecisionFunction.addScaled((float) solution[vector], gram.row(vector), values);
       }
     }
     return values;

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  *
  * @param biases {@code [1, pairs]}
  */
-record Vote(Array biases) implements Rule {
+record Vote(Array biases) implements DecisionFunction {
   @Override
   public float[] scores(float[] unbiasedMargins) {
     int classes = (int) Math.sqrt(2.0 * unbiasedMargins.length) + 1;

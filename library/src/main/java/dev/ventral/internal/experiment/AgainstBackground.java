@@ -2,9 +2,9 @@ package dev.ventral.internal.experiment;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Engine;
-import dev.ventral.internal.graph.Splits;
+import dev.ventral.internal.fit.Scorer;
+import dev.ventral.internal.fit.Splits;
 import dev.ventral.internal.job.Tasks;
-import dev.ventral.internal.model.Scores;
 import dev.ventral.job.Job;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ final class AgainstBackground {
   }
 
   /** Scores every split of every category. The splits do not depend on what is scored. */
-  Accuracies score(String stage, int positives, int splits, Scorer scorer) {
+  Accuracies score(String stage, int positives, int splits, Classifier scorer) {
     int categories = FusionData.CATEGORIES.size();
     List<List<Double>> byCategory = new ArrayList<>();
     job.report(stage, 0, categories);
@@ -85,13 +85,13 @@ final class AgainstBackground {
 
   /** Scores one trial, choosing any random elements from the stream. */
   @FunctionalInterface
-  interface Scorer {
+  interface Classifier {
     double accuracy(FusionTrial trial, RandomGenerator random);
 
     /** Returns the mean over several draws of elements. */
-    default Scorer over(int subsets) {
+    default Classifier over(int subsets) {
       return (trial, random) ->
-          Scores.mean(Stream.generate(() -> accuracy(trial, random)).limit(subsets).toList());
+          Scorer.mean(Stream.generate(() -> accuracy(trial, random)).limit(subsets).toList());
     }
   }
 
@@ -105,7 +105,7 @@ final class AgainstBackground {
     List<Double> means() {
       return IntStream.range(0, byCategory.get(0).size())
           .mapToObj(
-              split -> Scores.mean(byCategory.stream().map(splits -> splits.get(split)).toList()))
+              split -> Scorer.mean(byCategory.stream().map(splits -> splits.get(split)).toList()))
           .toList();
     }
   }

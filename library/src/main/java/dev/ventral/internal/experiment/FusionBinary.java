@@ -1,7 +1,7 @@
 package dev.ventral.internal.experiment;
 
 import dev.ventral.engine.Array;
-import dev.ventral.internal.model.Scores;
+import dev.ventral.internal.fit.Scorer;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Rows;
 import dev.ventral.layer.Setting;
@@ -74,7 +74,7 @@ public final class FusionBinary implements Experiment {
     FusionData data = new FusionData(folder, presets, job);
     AgainstBackground task = new AgainstBackground(data, job);
     int subsets = settings.get(SUBSETS);
-    BiFunction<String, AgainstBackground.Scorer, AgainstBackground.Accuracies> score =
+    BiFunction<String, AgainstBackground.Classifier, AgainstBackground.Accuracies> score =
         (name, scorer) ->
             task.score(
                 "scoring " + name, AgainstBackground.POSITIVES, settings.get(SPLITS), scorer);
@@ -85,7 +85,7 @@ public final class FusionBinary implements Experiment {
     for (String baseline : List.of("slf", "v1like")) {
       grid.put(baseline, score.apply(baseline, alone(data.features(task.images(), baseline))));
     }
-    Map<String, AgainstBackground.Scorer> atRegions =
+    Map<String, AgainstBackground.Classifier> atRegions =
         scorers(
             data.features(task.images(), "hmax", "c2.positions=hessian-affine"),
             data.features(task.images(), "sift2", "sift2.positions=hessian-affine"),
@@ -166,16 +166,18 @@ public final class FusionBinary implements Experiment {
   }
 
   /** Returns what is scored of C2 and SIFT2. The combinations all draw the same elements. */
-  private static Map<String, AgainstBackground.Scorer> scorers(Array c2, Array sift2, int subsets) {
-    BiFunction<Double, BiFunction<FusionTrial, Rows, Double>, AgainstBackground.Scorer> combined =
-        (c2Share, method) -> {
-          AgainstBackground.Scorer once =
-              (trial, random) ->
-                  method.apply(
-                      trial, trial.combine(c2, sift2, FusionTrial.ELEMENTS, c2Share, random));
-          return once.over(subsets);
-        };
-    Map<String, AgainstBackground.Scorer> scorers = new LinkedHashMap<>();
+  private static Map<String, AgainstBackground.Classifier> scorers(
+      Array c2, Array sift2, int subsets) {
+    BiFunction<Double, BiFunction<FusionTrial, Rows, Double>, AgainstBackground.Classifier>
+        combined =
+            (c2Share, method) -> {
+              AgainstBackground.Classifier once =
+                  (trial, random) ->
+                      method.apply(
+                          trial, trial.combine(c2, sift2, FusionTrial.ELEMENTS, c2Share, random));
+              return once.over(subsets);
+            };
+    Map<String, AgainstBackground.Classifier> scorers = new LinkedHashMap<>();
     scorers.put("c2", alone(c2));
     scorers.put("sift2", alone(sift2));
     scorers.put("concatenated", combined.apply(FusionTrial.C2_SHARE, FusionTrial::linearRaw));
@@ -185,7 +187,7 @@ public final class FusionBinary implements Experiment {
     return scorers;
   }
 
-  private static AgainstBackground.Scorer alone(Array feature) {
+  private static AgainstBackground.Classifier alone(Array feature) {
     return (trial, random) -> trial.linear(trial.whole(feature));
   }
 
@@ -193,13 +195,13 @@ public final class FusionBinary implements Experiment {
       String rival, AgainstBackground.Accuracies fusion, AgainstBackground.Accuracies other) {
     List<Double> gains =
         FusionData.CATEGORIES.stream()
-            .map(category -> Scores.mean(fusion.of(category)) - Scores.mean(other.of(category)))
+            .map(category -> Scorer.mean(fusion.of(category)) - Scorer.mean(other.of(category)))
             .toList();
     Double theirs = publishedMean(rival);
     return new Findings.Row(
         "fusion over " + rival,
-        Scores.mean(gains),
-        Scores.deviation(gains) / Math.sqrt(gains.size()),
+        Scorer.mean(gains),
+        Scorer.deviation(gains) / Math.sqrt(gains.size()),
         theirs == null
             ? null
             : hundredths(Objects.requireNonNull(publishedMean("fusion")) - theirs));
@@ -212,7 +214,7 @@ public final class FusionBinary implements Experiment {
 
   private static @Nullable Double publishedMean(String name) {
     List<Double> column = PUBLISHED.get(name);
-    return column == null ? null : hundredths(Scores.mean(column));
+    return column == null ? null : hundredths(Scorer.mean(column));
   }
 
   private static double hundredths(double value) {

@@ -4,7 +4,7 @@ import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
 import dev.ventral.internal.dataset.Layouts;
-import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.job.Job;
 import dev.ventral.job.Skipped;
@@ -93,7 +93,7 @@ final class FusionData {
         Stream<Features> stream = predictor.features(images.stream().map(Dataset.Entry::image))) {
       Iterator<Features> rows = stream.iterator();
       float[] first = rows.next().values().data();
-      Memory.require(
+      HeapBudget.require(
           (long) Float.BYTES * first.length * images.size(), "keeping the features of " + preset);
       Array features = Array.zeros(Shape.of(images.size(), first.length));
       for (int row = 0; row < images.size(); row++) {

@@ -1,7 +1,7 @@
 package dev.ventral.internal.experiment;
 
 import dev.ventral.engine.Array;
-import dev.ventral.internal.model.Scores;
+import dev.ventral.internal.fit.Scorer;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Rows;
 import dev.ventral.layer.Setting;
@@ -95,7 +95,7 @@ public final class FusionSweeps implements Experiment {
                       splits,
                       scorer(method, c2, sift2, point, SWEPT_C2_SHARE).over(subsets));
           rows.add(FusionTrial.row(name, found.means(), null));
-          curve.add(Scores.mean(found.means()));
+          curve.add(Scorer.mean(found.means()));
           if (method.equals("fusion") && point == sweep.quotedPoint) {
             QUOTED.forEach(
                 category ->
@@ -133,7 +133,7 @@ public final class FusionSweeps implements Experiment {
     return notes;
   }
 
-  private static AgainstBackground.Scorer scorer(
+  private static AgainstBackground.Classifier scorer(
       String method, Array c2, Array sift2, int elements, double c2Share) {
     return (trial, random) ->
         trial.linear(

@@ -5,11 +5,11 @@ import dev.ventral.engine.Engine;
 import dev.ventral.engine.Shape;
 import dev.ventral.internal.classify.KernelMachine;
 import dev.ventral.internal.classify.Products;
+import dev.ventral.internal.fit.Scorer;
+import dev.ventral.internal.fit.Splits;
 import dev.ventral.internal.fusion.Fuser;
-import dev.ventral.internal.graph.Splits;
 import dev.ventral.internal.layer.HostRows;
 import dev.ventral.internal.linalg.Standardiser;
-import dev.ventral.internal.model.Scores;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Rows;
@@ -162,7 +162,7 @@ final class FusionTrial {
   /** Returns the row of a table for accuracies over trials. */
   static Findings.Row row(String name, List<Double> trials, @Nullable Double published) {
     return new Findings.Row(
-        name, Scores.mean(trials), trials.size() > 1 ? Scores.deviation(trials) : null, published);
+        name, Scorer.mean(trials), trials.size() > 1 ? Scorer.deviation(trials) : null, published);
   }
 
   private List<Products> products(Rows rows, Standardiser standardiser) {

@@ -2,10 +2,10 @@ package dev.ventral.internal.experiment;
 
 import dev.ventral.internal.classify.GramMatrix;
 import dev.ventral.internal.classify.Loss;
-import dev.ventral.internal.graph.Corpus;
-import dev.ventral.internal.graph.Runner;
-import dev.ventral.internal.graph.Splits;
-import dev.ventral.internal.model.Scores;
+import dev.ventral.internal.fit.Corpus;
+import dev.ventral.internal.fit.Scorer;
+import dev.ventral.internal.fit.Splits;
+import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Rows;
 import dev.ventral.model.Findings;
@@ -29,8 +29,8 @@ final class GramTrials {
     Findings.Row row(String name, @Nullable Double published) {
       return new Findings.Row(
           name,
-          Scores.mean(byTrial),
-          byTrial.size() > 1 ? Scores.deviation(byTrial) : null,
+          Scorer.mean(byTrial),
+          byTrial.size() > 1 ? Scorer.deviation(byTrial) : null,
           published);
     }
   }

@@ -2,7 +2,7 @@ package dev.ventral.internal.experiment;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
-import dev.ventral.internal.graph.Lesson;
+import dev.ventral.internal.fit.LayerTraining;
 import dev.ventral.internal.hmp.OmpLayer;
 import dev.ventral.internal.layer.Learned;
 import dev.ventral.internal.sparse.DictionaryLearner;
@@ -44,7 +44,7 @@ record LearningCurve(Array atoms, Array measures) {
 
   /** Learns, or goes on from the cache. Every incoherence starts from the same atoms. */
   static LearningCurve of(
-      Lesson lesson,
+      LayerTraining lesson,
       OmpLayer layer,
       Samples samples,
       Samples heldOut,
@@ -52,7 +52,7 @@ record LearningCurve(Array atoms, Array measures) {
       int iterations) {
     Objective objective =
         new Objective(layer.objective().sparsity(), incoherence, layer.objective().floor());
-    Lesson run =
+    LayerTraining run =
         lesson.variant(
             List.of(
                 "curve",

@@ -4,13 +4,13 @@ import dev.ventral.dataset.Dataset;
 import dev.ventral.internal.classify.LinearType;
 import dev.ventral.internal.classify.Loss;
 import dev.ventral.internal.dataset.Layouts;
-import dev.ventral.internal.graph.Corpus;
+import dev.ventral.internal.fit.Corpus;
+import dev.ventral.internal.fit.LayerTraining;
+import dev.ventral.internal.fit.Splits;
 import dev.ventral.internal.graph.Graph;
-import dev.ventral.internal.graph.Lesson;
 import dev.ventral.internal.graph.Node;
-import dev.ventral.internal.graph.Runner;
-import dev.ventral.internal.graph.Splits;
 import dev.ventral.internal.hmp.OmpLayer;
+import dev.ventral.internal.run.Runner;
 import dev.ventral.internal.sparse.Samples;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Setting;
@@ -106,8 +106,10 @@ public final class MiKsvdExperiment implements Experiment {
       int patches = settings.get(PATCHES);
       Map<Method, LearningCurve> curves = new LinkedHashMap<>();
       List<LearningCurve> sweep;
-      try (Lesson training = new Lesson(runner, node, pool.select(split.training()).sample(job));
-          Lesson test = new Lesson(runner, node, pool.select(split.test()).sample(job));
+      try (LayerTraining training =
+              new LayerTraining(runner, node, pool.select(split.training()).sample(job));
+          LayerTraining test =
+              new LayerTraining(runner, node, pool.select(split.test()).sample(job));
           Samples heldOut = layer.sample(test, patches / HELD_OUT_SHARE)) {
         try (Samples samples = layer.sample(training, patches)) {
           METHODS.forEach(

@@ -8,7 +8,7 @@ import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.MatMul;
 import dev.ventral.engine.op.Reduce;
 import dev.ventral.engine.op.Reduction;
-import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.internal.linalg.Lapack;
 import dev.ventral.internal.linalg.Matrix;
 import dev.ventral.internal.sparse.Draw;
@@ -57,7 +57,7 @@ final class RandomizedPca {
         Arrays.stream(Draw.distinct(MOST_IMAGES, rows.count(), training.random(0)))
             .sorted()
             .toArray();
-    Memory.require(
+    HeapBudget.require(
         8L * dimensions * (rows.length() + 4L * images.length),
         "%d principal components of %d features".formatted(dimensions, rows.length()));
   }

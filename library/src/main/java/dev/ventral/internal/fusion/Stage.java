@@ -2,7 +2,7 @@ package dev.ventral.internal.fusion;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
-import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.internal.linalg.Matrix;
 import dev.ventral.internal.linalg.Standardiser;
 import dev.ventral.job.Job;
@@ -23,7 +23,7 @@ record Stage(Standardiser before, Array table, Standardiser after) {
   static Stage fit(Job job, int count, IntFunction<float[]> rows, int split, int end) {
     int used = Math.min(count, MOST_ROWS);
     // A float32 sample, and float64 views at the start and at a trial point.
-    Memory.require(20L * used * end, "fusing %d elements of %d images".formatted(end, used));
+    HeapBudget.require(20L * used * end, "fusing %d elements of %d images".formatted(end, used));
     IntFunction<float[]> both = row -> Arrays.copyOf(rows.apply(row), end);
     Standardiser before = Standardiser.fit(count, both);
     Array first = Array.zeros(Shape.of(used, split));

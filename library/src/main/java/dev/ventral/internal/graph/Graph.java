@@ -74,7 +74,7 @@ public final class Graph {
   }
 
   /** Returns the targets and what they depend on, looking no further than the given layers. */
-  List<Node> ancestry(Collection<String> targets, Set<String> given) {
+  public List<Node> ancestry(Collection<String> targets, Set<String> given) {
     Set<String> needed = new HashSet<>();
     Deque<String> open = new ArrayDeque<>(targets);
     while (!open.isEmpty()) {
@@ -99,7 +99,7 @@ public final class Graph {
   }
 
   /** Returns the names of the input layers that the targets depend on. */
-  List<String> roots(Collection<String> targets) {
+  public List<String> roots(Collection<String> targets) {
     return ancestry(targets).stream().filter(Node::isInput).map(Node::name).toList();
   }
 }

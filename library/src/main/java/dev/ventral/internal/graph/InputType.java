@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.OptionalInt;
 
 /** The layer type {@code input}: a decoded image, resized on the host. Every graph starts here. */
-final class InputType implements LayerType {
+public final class InputType implements LayerType {
   private static final int LONGEST = 16_384;
   private static final Setting<OptionalInt> SIZE =
       Setting.integerOrNone(
@@ -42,7 +42,7 @@ final class InputType implements LayerType {
     return (learned, planner) -> (scope, inputs) -> inputs.get(0);
   }
 
-  static Array pixels(Settings settings, Image image) {
+  public static Array pixels(Settings settings, Image image) {
     int channels = settings.get(COLOR).equals("rgb") ? 3 : 1;
     OptionalInt size = settings.get(SIZE);
     Array pixels =

@@ -34,7 +34,7 @@ public record Node(
   }
 
   /** Runs one of this layer's calls, adding the layer's name to any complaint. */
-  <T> T named(Supplier<T> call) {
+  public <T> T named(Supplier<T> call) {
     try {
       return call.get();
     } catch (LayerComplaint e) {
@@ -45,10 +45,10 @@ public record Node(
   }
 
   /** A complaint that already names its layer. */
-  static final class LayerComplaint extends IllegalArgumentException {
+  public static final class LayerComplaint extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
 
-    LayerComplaint(String message, Throwable cause) {
+    public LayerComplaint(String message, Throwable cause) {
       super(message, cause);
     }
   }

@@ -1,4 +1,4 @@
-/** Fits, batches, shares and caches the layers of a graph, knowing none of their methods. */
+/** The structure of a recipe: its checked layers, each after its inputs. */
 @NullMarked
 package dev.ventral.internal.graph;
 

@@ -2,7 +2,7 @@ package dev.ventral.internal.image;
 
 import dev.ventral.internal.io.Failures;
 import dev.ventral.internal.io.FileNames;
-import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.HeapBudget;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -67,8 +67,8 @@ public final class Decoder {
             size + " pixels is past the limit of 250 megapixels and 1,000,000 a side; shrink it");
       }
       long bytes = guard(format, picture::bytes);
-      if (bytes > Memory.limit()) {
-        throw new IOException(Memory.shortage(bytes, "decoding " + size + " pixels"));
+      if (bytes > HeapBudget.limit()) {
+        throw new IOException(HeapBudget.shortage(bytes, "decoding " + size + " pixels"));
       }
       int permits = HeapShare.acquire(bytes);
       try {
@@ -101,7 +101,7 @@ public final class Decoder {
     } catch (OutOfMemoryError e) {
       // Not the file's fault: leaving it out would make the result depend on the other threads.
       String what = "decoding %d x %d pixels".formatted(picture.width(), picture.height());
-      throw (OutOfMemoryError) new OutOfMemoryError(Memory.shortage(bytes, what)).initCause(e);
+      throw (OutOfMemoryError) new OutOfMemoryError(HeapBudget.shortage(bytes, what)).initCause(e);
     }
   }
 

@@ -30,7 +30,7 @@ public final class Npy {
       throw new IllegalArgumentException(
           "its shape %s is more than one array can hold".formatted(header.shape()));
     }
-    Memory.require(header.size() * Float.BYTES, "an array of shape " + header.shape());
+    HeapBudget.require(header.size() * Float.BYTES, "an array of shape " + header.shape());
     float[] values = new float[(int) header.size()];
     NpyType type = header.type();
     for (int at = 0; at < values.length; ) {

@@ -7,7 +7,7 @@ import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.GatherAt;
 import dev.ventral.engine.op.Window;
-import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.layer.Training;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ public final class Patches {
                     (long) request.count * request.window.side() * request.window.side() * channels)
             .sum();
     // The patches, with the spare ones, and then the matrix that they are copied into.
-    Memory.require(3L * Float.BYTES * values, "sampling " + training.layer());
+    HeapBudget.require(3L * Float.BYTES * values, "sampling " + training.layer());
     int most = requests.stream().mapToInt(Request::count).max().orElse(0);
     int images = Math.min(training.size(), 2 * most);
     // A quarter more than is needed makes up for blank windows and small images in one pass.

@@ -1,10 +1,10 @@
 package dev.ventral.internal.model;
 
 import dev.ventral.engine.Array;
-import dev.ventral.internal.graph.Digest;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
-import dev.ventral.internal.io.Memory;
+import dev.ventral.internal.io.Digest;
+import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.internal.io.Npy;
 import java.io.EOFException;
 import java.io.IOException;
@@ -160,7 +160,7 @@ public final class ModelFile {
 
   private static Map<String, Map<String, Array>> readArrays(ZipFile zip, Manifest manifest)
       throws IOException {
-    Memory.require(zip.stream().mapToLong(ZipEntry::getSize).sum(), "it");
+    HeapBudget.require(zip.stream().mapToLong(ZipEntry::getSize).sum(), "it");
     Map<String, Map<String, Array>> learned = new HashMap<>();
     for (var layer : manifest.arrays().entrySet()) {
       Map<String, Array> arrays = learned.computeIfAbsent(layer.getKey(), name -> new HashMap<>());

@@ -44,7 +44,7 @@ class NpyTest {
 
   @Test
   void workThatCannotFitSaysWhatItNeeds() {
-    assertThatThrownBy(() -> Memory.require(1L << 42, "sorting"))
+    assertThatThrownBy(() -> HeapBudget.require(1L << 42, "sorting"))
         .hasMessageContainingAll("sorting needs 4194304 MB", "-Xmx");
   }
 

@@ -1,8 +1,8 @@
 package dev.ventral.internal.spark;
 
-import dev.ventral.internal.graph.Runner;
 import dev.ventral.internal.model.ModelFile;
 import dev.ventral.internal.model.ModelStream;
+import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

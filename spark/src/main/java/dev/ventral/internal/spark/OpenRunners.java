@@ -1,6 +1,6 @@
 package dev.ventral.internal.spark;
 
-import dev.ventral.internal.graph.Runner;
+import dev.ventral.internal.run.Runner;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;

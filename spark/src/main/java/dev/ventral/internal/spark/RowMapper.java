@@ -1,9 +1,9 @@
 package dev.ventral.internal.spark;
 
-import dev.ventral.internal.graph.Feed;
 import dev.ventral.internal.graph.Graph;
-import dev.ventral.internal.graph.Result;
-import dev.ventral.internal.graph.Values;
+import dev.ventral.internal.run.Feed;
+import dev.ventral.internal.run.LayerOutputs;
+import dev.ventral.internal.run.Result;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,9 +41,9 @@ public record RowMapper(Deployment deployment, Columns columns, int content)
     private final Deque<Taken> taken = new ArrayDeque<>();
     private final List<String> labels;
     private final Graph graph;
-    private final Iterator<Result<Values>> results;
+    private final Iterator<Result<LayerOutputs>> results;
     private long nextIndex;
-    private @Nullable Result<Values> ahead;
+    private @Nullable Result<LayerOutputs> ahead;
 
     Pass(OpenRunners.Opened opened, Iterator<Row> rows) {
       this.labels = opened.labels;
@@ -61,7 +61,7 @@ public record RowMapper(Deployment deployment, Columns columns, int content)
                       rows, java.util.Spliterator.ORDERED),
                   false)
               .map(this::take);
-      Stream<Result<Values>> stream =
+      Stream<Result<LayerOutputs>> stream =
           opened.runner.compute("transforming", Feed.of(graph, images), targets);
       Deployment.atEndOfTask(stream::close);
       this.results = stream.iterator();
@@ -80,7 +80,7 @@ public record RowMapper(Deployment deployment, Columns columns, int content)
       if (!hasNext()) {
         throw new NoSuchElementException();
       }
-      Values values = null;
+      LayerOutputs values = null;
       if (ahead != null && ahead.index() == nextIndex) {
         values = ahead.value();
         ahead = null;
@@ -98,7 +98,7 @@ public record RowMapper(Deployment deployment, Columns columns, int content)
       return image;
     }
 
-    private Row extended(Taken input, @Nullable Values values) {
+    private Row extended(Taken input, @Nullable LayerOutputs values) {
       List<@Nullable Object> cells = new ArrayList<>();
       for (int i = 0; i < input.row().size(); i++) {
         cells.add(input.row().get(i));

@@ -4,11 +4,11 @@ import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
-import dev.ventral.internal.graph.Corpus;
-import dev.ventral.internal.graph.Lesson;
+import dev.ventral.internal.fit.Corpus;
+import dev.ventral.internal.fit.LayerTraining;
 import dev.ventral.internal.graph.Node;
-import dev.ventral.internal.graph.Runner;
 import dev.ventral.internal.hmp.OmpLayer;
+import dev.ventral.internal.run.Runner;
 import dev.ventral.internal.sparse.DictionaryLearner;
 import dev.ventral.internal.sparse.Objective;
 import dev.ventral.internal.sparse.Samples;
@@ -170,7 +170,7 @@ final class ShardedWindows implements Shards, AutoCloseable {
       Runner runner, String layer, List<Dataset.Entry> images, int first, int total) {
     Node node = runner.network().graph().node(layer);
     try (Corpus corpus = Corpus.forInputs(runner, node.inputs());
-        Lesson lesson = new Lesson(runner, node, read(corpus, runner, images));
+        LayerTraining lesson = new LayerTraining(runner, node, read(corpus, runner, images));
         Stream<HostArray> windows =
             ((OmpLayer) node.layer())
                 .windows(

@@ -6,33 +6,33 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.MatMul;
 import dev.ventral.engine.op.Omp;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Product;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
 import dev.ventral.internal.cpu.window.Correlator;
 import dev.ventral.internal.cpu.window.Route;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Batch OMP: each block of correlations is coded while it is still in cache. */
-final class OmpKernel implements Kernel {
-  private final Machine machine;
+final class OmpKernel implements HostKernel {
+  private final CpuResources cpu;
   private final Omp op;
   private final Correlator correlator;
   private final Rows gram;
 
-  OmpKernel(Machine machine, Omp op, Route.Chooser routes) {
-    this.machine = machine;
+  OmpKernel(CpuResources cpu, Omp op, Route.Chooser routes) {
+    this.cpu = cpu;
     this.op = op;
     correlator =
-        new Correlator(machine, new Correlate(op.atoms(), op.window(), op.conditioning()), routes);
+        new Correlator(cpu, new Correlate(op.atoms(), op.window(), op.conditioning()), routes);
     int atoms = op.atoms().shape().rows();
-    gram = Rows.zeros(atoms, Sizes.roundUp(atoms, machine.arithmetic().panelWidth()));
-    new Product(machine, MatMul.ROWS_BY_ROWS, op.atoms(), op.atoms()).into(gram);
+    gram = Rows.zeros(atoms, Sizes.roundUp(atoms, cpu.arithmetic().panelWidth()));
+    new Product(cpu, MatMul.ROWS_BY_ROWS, op.atoms(), op.atoms()).into(gram);
   }
 
   @Override
@@ -67,7 +67,7 @@ final class OmpKernel implements Kernel {
 
   private Pursuit newPursuit() {
     int atoms = op.atoms().shape().rows();
-    if (machine.arithmetic().lanes() == 1) {
+    if (cpu.arithmetic().lanes() == 1) {
       return new Pursuit(op, gram, new PlainSearch(gram, atoms), new PlainFit(op));
     }
     return new Pursuit(op, gram, VectorSearch.create(gram, atoms), VectorFit.create(op));

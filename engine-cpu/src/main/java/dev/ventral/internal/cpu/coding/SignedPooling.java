@@ -5,7 +5,7 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.op.PoolCells;
 import dev.ventral.engine.op.PoolPyramid;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import java.util.Arrays;
 import java.util.stream.Stream;
 
@@ -13,12 +13,11 @@ import java.util.stream.Stream;
 final class SignedPooling {
   private SignedPooling() {}
 
-  static SparseArray cells(Machine machine, PoolCells op, SparseArray codes, Shape shape) {
+  static SparseArray cells(CpuResources cpu, PoolCells op, SparseArray codes, Shape shape) {
     int down = shape.extent(0);
     int across = shape.extent(1);
     SparseArray[] rows = new SparseArray[down];
-    machine
-        .workers()
+    cpu.workers()
         .forRows(
             down,
             codes.entries() / Math.max(1, down),

@@ -4,9 +4,9 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Sizes;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import java.util.List;
 
 /**
@@ -15,11 +15,11 @@ import java.util.List;
  * <p>Each task owns some atoms and reads the signals in order, so the sums do not depend on how the
  * atoms are shared out.
  */
-final class StatisticsKernel implements Kernel {
-  private final Machine machine;
+final class StatisticsKernel implements HostKernel {
+  private final CpuResources cpu;
 
-  StatisticsKernel(Machine machine) {
-    this.machine = machine;
+  StatisticsKernel(CpuResources cpu) {
+    this.cpu = cpu;
   }
 
   @Override
@@ -27,9 +27,8 @@ final class StatisticsKernel implements Kernel {
     SparseArray codes = inputs.get(1).sparse();
     List<Array> outputs = shapes.stream().map(Array::zeros).toList();
     int atoms = codes.shape().columns();
-    int share = Math.max(1, Sizes.pieces(atoms, machine.workers().threads()));
-    machine
-        .workers()
+    int share = Math.max(1, Sizes.pieces(atoms, cpu.workers().threads()));
+    cpu.workers()
         .forRanges(atoms, share, (from, to) -> sum(inputs.get(0), codes, from, to, outputs));
     return outputs;
   }
@@ -65,7 +64,7 @@ final class StatisticsKernel implements Kernel {
         out[at + columns[entry]] += weight * values[entry];
       }
     } else {
-      machine.arithmetic().addScaled(weight, source.dense().data(), row * length, out, at, length);
+      cpu.arithmetic().addScaled(weight, source.dense().data(), row * length, out, at, length);
     }
   }
 }

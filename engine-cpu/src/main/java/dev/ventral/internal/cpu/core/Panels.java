@@ -13,14 +13,13 @@ public final class Panels {
   private final Rows values;
 
   /** Packs filters {@code [m, depth]}. */
-  public Panels(Machine machine, Array filters) {
-    arithmetic = machine.arithmetic();
+  public Panels(CpuResources cpu, Array filters) {
+    arithmetic = cpu.arithmetic();
     int width = arithmetic.panelWidth();
     depth = filters.shape().columns();
     count = Sizes.pieces(filters.shape().rows(), width);
     values = Rows.zeros(Math.multiplyExact(count, depth), width);
-    machine
-        .workers()
+    cpu.workers()
         .forRanges(filters.shape().rows(), width, (from, to) -> pack(Rows.of(filters), from, to));
   }
 

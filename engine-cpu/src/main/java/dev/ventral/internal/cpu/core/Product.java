@@ -12,7 +12,7 @@ public final class Product {
   /** A gap after packed rows, which keeps them from falling in the same cache sets. */
   private static final int GAP = 16;
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final MatMul op;
   private final Rows left;
   private final Rows right;
@@ -23,15 +23,15 @@ public final class Product {
   private final int block;
   private final boolean symmetric;
 
-  public Product(Machine machine, MatMul op, Array left, Array right) {
-    this.machine = machine;
+  public Product(CpuResources cpu, MatMul op, Array left, Array right) {
+    this.cpu = cpu;
     this.op = op;
     this.left = Rows.of(left);
     this.right = Rows.of(right);
     rows = op.transposeLeft() ? left.shape().columns() : left.shape().rows();
     depth = op.transposeLeft() ? left.shape().rows() : left.shape().columns();
     columns = op.transposeRight() ? right.shape().rows() : right.shape().columns();
-    width = machine.arithmetic().panelWidth();
+    width = cpu.arithmetic().panelWidth();
     block = Sizes.roundUp(Sizes.even(Math.max(rows, columns), BLOCK), width);
     symmetric = this.left.equals(this.right) && op.transposeLeft() != op.transposeRight();
   }
@@ -39,8 +39,7 @@ public final class Product {
   /** Writes the product over zeros. */
   public void into(Rows out) {
     int across = Sizes.pieces(columns, block);
-    machine
-        .workers()
+    cpu.workers()
         .forEach(
             depth == 0 ? 0 : Sizes.pieces(rows, block) * across,
             task -> {
@@ -56,7 +55,7 @@ public final class Product {
     int height = Math.min(block, rows - top);
     int breadth = Math.min(block, columns - first);
     boolean diagonal = symmetric && top == first;
-    Buffers buffers = machine.buffers();
+    Buffers buffers = cpu.buffers();
     Rows packed = Rows.scratch(buffers, block, DEPTH_STEP + GAP);
     Rows panel = Rows.scratch(buffers, DEPTH_STEP, width);
     Rows sums = Rows.scratch(buffers, block, block);
@@ -68,9 +67,7 @@ public final class Product {
         int used = Math.min(width, breadth - column);
         pack(right, op.transposeRight(), done, first + column, length, used, panel);
         int needed = diagonal ? column + used : height;
-        machine
-            .arithmetic()
-            .multiply(packed, needed, length, panel, sums.from(0, column), done > 0);
+        cpu.arithmetic().multiply(packed, needed, length, panel, sums.from(0, column), done > 0);
       }
     }
     if (diagonal) {

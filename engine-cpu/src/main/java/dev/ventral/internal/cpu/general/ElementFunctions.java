@@ -5,7 +5,7 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Scalar;
 import dev.ventral.engine.op.Unary;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Workers;
 import java.util.Arrays;
 
@@ -18,23 +18,21 @@ final class ElementFunctions {
   /** The values of each operand that are in the nearest cache at once. */
   private static final int RUN = 2000;
 
-  private final Machine machine;
+  private final CpuResources cpu;
 
-  ElementFunctions(Machine machine) {
-    this.machine = machine;
+  ElementFunctions(CpuResources cpu) {
+    this.cpu = cpu;
   }
 
   void unary(Unary op, Array x, Array output) {
     float[] out = output.data();
-    machine.workers().forRows(out.length, 1, (from, to) -> apply(op, x.data(), out, from, to));
+    cpu.workers().forRows(out.length, 1, (from, to) -> apply(op, x.data(), out, from, to));
   }
 
   void scalar(Scalar op, Array x, Array output) {
     float[] out = output.data();
     if (op.function() == Binary.MULTIPLY) {
-      machine
-          .workers()
-          .forRows(out.length, 1, (from, to) -> scale(x.data(), op.y(), out, from, to));
+      cpu.workers().forRows(out.length, 1, (from, to) -> scale(x.data(), op.y(), out, from, to));
     } else {
       binary(op.function(), x, Array.ofRows(new float[] {op.y()}), output);
     }
@@ -46,12 +44,12 @@ final class ElementFunctions {
         x.data().length == out.length && y.data().length == out.length
             ? (from, to) -> combine(op, x.data(), y.data(), out, from, to)
             : (from, to) -> combineRepeated(op, x, y, output, from, to);
-    machine.workers().forRows(out.length, 1, work);
+    cpu.workers().forRows(out.length, 1, work);
   }
 
   private void combineRepeated(Binary op, Array x, Array y, Array output, int from, int to) {
-    float[] xs = machine.buffers().take(RUN);
-    float[] ys = machine.buffers().take(RUN);
+    float[] xs = cpu.buffers().take(RUN);
+    float[] ys = cpu.buffers().take(RUN);
     for (int at = from, length; at < to; at += length) {
       length = Math.min(RUN, to - at);
       repeat(x, output.shape(), at, length, xs);
@@ -61,7 +59,7 @@ final class ElementFunctions {
       combine(op, xs, ys, xs, 0, length);
       System.arraycopy(xs, 0, output.data(), at, length);
     }
-    machine.buffers().give(xs, ys);
+    cpu.buffers().give(xs, ys);
   }
 
   /** Sets a range of {@code out}, which may be x, to the function of the matching x and y. */
@@ -128,7 +126,7 @@ final class ElementFunctions {
           out[i] = (float) Math.sqrt(x[i]);
         }
       }
-      case EXP -> machine.arithmetic().exp(x, out, from, to);
+      case EXP -> cpu.arithmetic().exp(x, out, from, to);
     }
   }
 

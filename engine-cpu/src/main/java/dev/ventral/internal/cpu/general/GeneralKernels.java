@@ -12,7 +12,7 @@ import dev.ventral.engine.op.Normalize;
 import dev.ventral.engine.op.Reduce;
 import dev.ventral.engine.op.Scalar;
 import dev.ventral.engine.op.Unary;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Product;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.host.KernelTable;
@@ -27,9 +27,9 @@ public final class GeneralKernels {
 
   private GeneralKernels() {}
 
-  public static void register(KernelTable table, Machine machine) {
-    ElementFunctions elements = new ElementFunctions(machine);
-    Reductions reductions = new Reductions(machine);
+  public static void register(KernelTable table, CpuResources cpu) {
+    ElementFunctions elements = new ElementFunctions(cpu);
+    Reductions reductions = new Reductions(cpu);
     put(table, Unary.class, (op, in, out) -> elements.unary(op, in.get(0), out));
     put(table, Binary.class, (op, in, out) -> elements.binary(op, in.get(0), in.get(1), out));
     put(table, Scalar.class, (op, in, out) -> elements.scalar(op, in.get(0), out));
@@ -40,7 +40,7 @@ public final class GeneralKernels {
     put(
         table,
         MatMul.class,
-        (op, in, out) -> new Product(machine, op, in.get(0), in.get(1)).into(Rows.of(out)));
+        (op, in, out) -> new Product(cpu, op, in.get(0), in.get(1)).into(Rows.of(out)));
   }
 
   private static <O extends Op> void put(KernelTable table, Class<O> type, Filler<O> filler) {

@@ -4,7 +4,7 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Reduce;
 import dev.ventral.engine.op.Reduction;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Rows;
 import java.util.Arrays;
 
@@ -16,23 +16,21 @@ final class Reductions {
   /** Rows summed in float32 before their sums move to float64. */
   private static final int STRETCH = 64;
 
-  private final Machine machine;
+  private final CpuResources cpu;
 
-  Reductions(Machine machine) {
-    this.machine = machine;
+  Reductions(CpuResources cpu) {
+    this.cpu = cpu;
   }
 
   void reduce(Reduce op, Array input, Array output) {
     int columns = input.shape().columns();
     float[] out = output.data();
     if (op.axis() == Reduce.Axis.ROWS) {
-      machine
-          .workers()
+      cpu.workers()
           .forRanges(columns, STRIP, (from, to) -> down(op.reduction(), input, from, to, out));
       return;
     }
-    machine
-        .workers()
+    cpu.workers()
         .forRows(
             out.length,
             columns,
@@ -45,8 +43,7 @@ final class Reductions {
 
   void normalize(Array input, Array output) {
     int columns = input.shape().columns();
-    machine
-        .workers()
+    cpu.workers()
         .forRows(
             input.shape().rows(),
             columns,
@@ -58,10 +55,10 @@ final class Reductions {
   }
 
   private void normalize(float[] x, int at, int length, float[] out) {
-    double norm = Math.sqrt(machine.arithmetic().squares(x, at, length));
+    double norm = Math.sqrt(cpu.arithmetic().squares(x, at, length));
     float scale = (float) (1 / norm);
     if (scale >= Float.MIN_NORMAL && Float.isFinite(scale)) {
-      machine.arithmetic().addScaled(scale, x, at, out, at, length);
+      cpu.arithmetic().addScaled(scale, x, at, out, at, length);
     } else if (norm != 0) {
       for (int i = at; i < at + length; i++) {
         out[i] = (float) (x[i] / norm);
@@ -71,7 +68,7 @@ final class Reductions {
 
   private float along(Reduction reduction, float[] x, int at, int length) {
     if (reduction == Reduction.SUM) {
-      return (float) machine.arithmetic().sum(x, at, length);
+      return (float) cpu.arithmetic().sum(x, at, length);
     }
     float extreme = extremeOfNone(reduction);
     for (int i = at; i < at + length; i++) {
@@ -104,7 +101,7 @@ final class Reductions {
     double[] sums = new double[width];
     float[] partial = new float[width];
     for (int row = 0; row < height; row++) {
-      machine.arithmetic().addScaled(1, rows.data(), rows.start(row), partial, 0, width);
+      cpu.arithmetic().addScaled(1, rows.data(), rows.start(row), partial, 0, width);
       if ((row + 1) % STRETCH == 0 || row + 1 == height) {
         for (int column = 0; column < width; column++) {
           sums[column] += partial[column];

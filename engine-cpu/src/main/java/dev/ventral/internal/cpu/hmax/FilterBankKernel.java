@@ -7,10 +7,10 @@ import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.FilterBank;
 import dev.ventral.engine.op.Reduction;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import java.util.Arrays;
 import java.util.List;
 
@@ -20,16 +20,16 @@ import java.util.List;
  * <p>Transforms and running sums would be cheaper, but their errors follow the brightest part of
  * the image, and dividing by the norm of a dark patch magnifies them a thousandfold.
  */
-final class FilterBankKernel implements Kernel {
+final class FilterBankKernel implements HostKernel {
   private static final int ROWS_PER_TASK = 16 * STRIP;
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final PlainLoops loops;
   private final List<Taps> scales;
   private final float floor;
 
-  FilterBankKernel(Machine machine, PlainLoops loops, FilterBank op) {
-    this.machine = machine;
+  FilterBankKernel(CpuResources cpu, PlainLoops loops, FilterBank op) {
+    this.cpu = cpu;
     this.loops = loops;
     scales = op.scales().stream().map(Taps::new).toList();
     floor = op.floor();
@@ -41,15 +41,14 @@ final class FilterBankKernel implements Kernel {
     int height = input.shape().extent(0);
     int width = input.shape().extent(1);
     // Whole strips and whole vectors read past the last patch, into these spare rows and columns.
-    Rows image = Rows.zeros(height + STRIP + 1, Sizes.roundUp(width, machine.arithmetic().lanes()));
+    Rows image = Rows.zeros(height + STRIP + 1, Sizes.roundUp(width, cpu.arithmetic().lanes()));
     new Rows(input.data(), 0, width).copyTo(image, height, width);
     float[] squares = image.data().clone();
     for (int i = 0; i < squares.length; i++) {
       squares[i] *= squares[i];
     }
     Array[] responses = new Array[scales.size()];
-    machine
-        .workers()
+    cpu.workers()
         .forEach(
             responses.length,
             task -> {
@@ -82,7 +81,7 @@ final class FilterBankKernel implements Kernel {
     Array respond() {
       int rows = output.shape().extent(0) - taps.side();
       if (rows > 0 && columns > 0) {
-        machine.workers().forRanges(rows, ROWS_PER_TASK, this::respond);
+        cpu.workers().forRanges(rows, ROWS_PER_TASK, this::respond);
       }
       return output;
     }
@@ -91,8 +90,7 @@ final class FilterBankKernel implements Kernel {
       int length = STRIP * image.stride();
       float[][] sums = new float[Taps.GROUP][length];
       float[] gains = new float[length];
-      float[] columnSums =
-          new float[Sizes.roundUp(length + taps.side(), machine.arithmetic().lanes())];
+      float[] columnSums = new float[Sizes.roundUp(length + taps.side(), cpu.arithmetic().lanes())];
       for (int top = from; top < to; top += STRIP) {
         invertNorms(top, columnSums, gains);
         for (int first = 0; first < taps.filters(); first += Taps.GROUP) {

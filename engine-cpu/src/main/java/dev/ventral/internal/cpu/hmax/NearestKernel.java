@@ -7,10 +7,10 @@ import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.Nearest;
 import dev.ventral.engine.op.Reduction;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.window.Correlator;
 import dev.ventral.internal.cpu.window.Route;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Each prototype's nearest window. Both metrics come down to the least <i>score</i> e − 2⟨w, p⟩,
  * where e is ‖w‖² for the Euclidean one and 0 for the inner product. No score is stored.
  */
-final class NearestKernel implements Kernel {
+final class NearestKernel implements HostKernel {
   /** A squared distance below this share of ‖p‖² has lost too many digits to cancellation. */
   private static final double CANCELLED = 1e-4;
 
@@ -31,22 +31,19 @@ final class NearestKernel implements Kernel {
   private final Correlator direct;
   private final @Nullable SpectralSearch spectral;
 
-  NearestKernel(Machine machine, PlainLoops loops, Nearest op) {
+  NearestKernel(CpuResources cpu, PlainLoops loops, Nearest op) {
     this.loops = loops;
     this.op = op;
     euclidean = op.metric() == Nearest.Metric.EUCLIDEAN;
     Array prototypes = op.prototypes();
     int length = prototypes.shape().columns();
     energies = new double[prototypes.shape().rows()];
-    Arrays.setAll(
-        energies, p -> machine.arithmetic().squares(prototypes.data(), p * length, length));
+    Arrays.setAll(energies, p -> cpu.arithmetic().squares(prototypes.data(), p * length, length));
     direct =
         new Correlator(
-            machine, new Correlate(prototypes, op.window(), Conditioning.NONE), Route::suiting);
+            cpu, new Correlate(prototypes, op.window(), Conditioning.NONE), Route::suiting);
     spectral =
-        machine.arithmetic().lanes() > 1 && RowTile.suits(op)
-            ? new SpectralSearch(machine, op)
-            : null;
+        cpu.arithmetic().lanes() > 1 && RowTile.suits(op) ? new SpectralSearch(cpu, op) : null;
   }
 
   @Override

@@ -6,23 +6,23 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Pool;
 import dev.ventral.engine.op.Reduction;
 import dev.ventral.engine.op.Window;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import java.util.Arrays;
 import java.util.List;
 
 /** Sliding pooling, first down whole rows and then along them, so that every run is long. */
-final class PoolKernel implements Kernel {
-  private final Machine machine;
+final class PoolKernel implements HostKernel {
+  private final CpuResources cpu;
   private final PlainLoops loops;
   private final Window window;
   private final Reduction reduction;
   private final float identity;
 
-  PoolKernel(Machine machine, PlainLoops loops, Pool op) {
-    this.machine = machine;
+  PoolKernel(CpuResources cpu, PlainLoops loops, Pool op) {
+    this.cpu = cpu;
     this.loops = loops;
     window = op.window();
     reduction = op.reduction();
@@ -40,8 +40,7 @@ final class PoolKernel implements Kernel {
     Array pooled = Array.zeros(outputs.get(0));
     if (pooled.shape().size() > 0) {
       int rowLength = maps.get(0).shape().extent(1) * pooled.shape().columns();
-      machine
-          .workers()
+      cpu.workers()
           .forRows(pooled.shape().extent(0), rowLength, (from, to) -> pool(maps, pooled, from, to));
     }
     return List.of(pooled);
@@ -52,7 +51,7 @@ final class PoolKernel implements Kernel {
     int channels = shape.columns();
     int rowLength = shape.extent(1) * channels;
     int across = pooled.shape().extent(1);
-    int lanes = machine.arithmetic().lanes();
+    int lanes = cpu.arithmetic().lanes();
     float[] along =
         new float[Sizes.roundUp(((across - 1) * window.stride() + 1) * channels, lanes)];
     float[] down = new float[rowLength + 2 * window.side() * channels + lanes];

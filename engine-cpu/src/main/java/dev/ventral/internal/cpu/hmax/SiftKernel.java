@@ -9,22 +9,22 @@ import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.DenseSift;
 import dev.ventral.internal.cpu.core.Arithmetic;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.host.HostKernel;
 import java.util.Arrays;
 import java.util.List;
 
 /** Dense SIFT. Cell weights are separable, so votes are summed along rows once, and then down. */
-final class SiftKernel implements Kernel {
+final class SiftKernel implements HostKernel {
   /** The values of one row of cells. */
   private static final int CELL_ROW = CELLS * BINS;
 
   /** Neighbouring tasks repeat the rows that they share, so each takes many. */
   private static final int ROWS_PER_TASK = 48;
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final DenseSift op;
   private final float[] smoothing;
 
@@ -34,8 +34,8 @@ final class SiftKernel implements Kernel {
   /** The weights of each pixel's two votes. */
   private final float[] weights;
 
-  SiftKernel(Machine machine, DenseSift op) {
-    this.machine = machine;
+  SiftKernel(CpuResources cpu, DenseSift op) {
+    this.cpu = cpu;
     this.op = op;
     smoothing = op.smoothing();
     firstCell = new int[op.side()];
@@ -54,8 +54,7 @@ final class SiftKernel implements Kernel {
     if (descriptors.shape().size() > 0) {
       Gradients gradients = new Gradients(inputs.get(0).dense(), smoothing);
       int down = descriptors.shape().extent(0);
-      machine
-          .workers()
+      cpu.workers()
           .forRanges(
               down,
               Sizes.even(down, ROWS_PER_TASK),
@@ -82,8 +81,7 @@ final class SiftKernel implements Kernel {
       Arrays.fill(cells, 0);
       for (int vote = 0; vote < weights.length; vote++) {
         int cell = firstCell[vote / 2] + vote % 2;
-        machine
-            .arithmetic()
+        cpu.arithmetic()
             .addScaled(
                 weights[vote],
                 votes[(top + vote / 2) % op.side()],
@@ -119,7 +117,7 @@ final class SiftKernel implements Kernel {
   }
 
   private void normalise(float[] values, int at) {
-    Arithmetic arithmetic = machine.arithmetic();
+    Arithmetic arithmetic = cpu.arithmetic();
     double norm = Math.sqrt(arithmetic.squares(values, at, LENGTH));
     if (!(norm > op.flatNorm())) {
       Arrays.fill(values, at, at + LENGTH, 0);

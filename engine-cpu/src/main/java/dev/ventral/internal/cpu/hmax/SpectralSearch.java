@@ -9,7 +9,7 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.op.Nearest;
 import dev.ventral.engine.op.Window;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ final class SpectralSearch {
 
   private static final int MOST_ROWS = 16 * ROWS;
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final Window window;
   private final Nearest op;
   private final int prototypes;
@@ -41,18 +41,16 @@ final class SpectralSearch {
   /** By panel, frequency, row and channel: real parts, then imaginary parts. */
   private final Rows spectra;
 
-  SpectralSearch(Machine machine, Nearest op) {
-    this.machine = machine;
+  SpectralSearch(CpuResources cpu, Nearest op) {
+    this.cpu = cpu;
     window = op.window();
     this.op = op;
     prototypes = op.prototypes().shape().rows();
     depth = op.prototypes().shape().columns() / window.side();
     channels = depth / window.side();
-    rowTransform = new RowTransform(machine.arithmetic(), channels);
+    rowTransform = new RowTransform(cpu.arithmetic(), channels);
     spectra = Rows.zeros(Math.multiplyExact(panels() * FREQUENCIES, depth), 2 * WIDTH);
-    machine
-        .workers()
-        .forRanges(prototypes, WIDTH, (from, to) -> transform(op.prototypes(), from, to));
+    cpu.workers().forRanges(prototypes, WIDTH, (from, to) -> transform(op.prototypes(), from, to));
   }
 
   long bytes() {
@@ -92,18 +90,17 @@ final class SpectralSearch {
 
   private void search(List<Supplier<TileSpectrum>> batch, float[] least) {
     TileSpectrum[] blocks = new TileSpectrum[batch.size()];
-    machine.workers().forEach(blocks.length, i -> blocks[i] = batch.get(i).get());
-    machine
-        .workers()
+    cpu.workers().forEach(blocks.length, i -> blocks[i] = batch.get(i).get());
+    cpu.workers()
         .forEach(
             panels(),
             panel -> {
-              float[] scratch = machine.buffers().take(SpectralLoops.SCRATCH);
+              float[] scratch = cpu.buffers().take(SpectralLoops.SCRATCH);
               for (TileSpectrum block : blocks) {
                 block.search(
                     spectra.from(panel * FREQUENCIES * depth, 0), scratch, least, panel * WIDTH);
               }
-              machine.buffers().give(scratch);
+              cpu.buffers().give(scratch);
             });
   }
 

@@ -3,7 +3,7 @@ package dev.ventral.internal.cpu.tile;
 import static dev.ventral.internal.cpu.core.Simd.PANEL;
 
 import dev.ventral.engine.Array;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
 import java.util.stream.IntStream;
@@ -21,7 +21,7 @@ public final class FourierFilters implements TiledFilters {
   /** The rows that a pair of tiles has in each product. */
   private static final int PAIR_ROWS = 4;
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final int side;
   private final int windows;
   private final int channels;
@@ -34,15 +34,15 @@ public final class FourierFilters implements TiledFilters {
   private final Rows spectra;
 
   /** Transforms filters for tiles whose side is 16 or 32. */
-  public FourierFilters(Machine machine, FilterTaps taps, int side) {
-    this.machine = machine;
+  public FourierFilters(CpuResources cpu, FilterTaps taps, int side) {
+    this.cpu = cpu;
     this.side = side;
     windows = side - taps.side() + 1;
     channels = taps.channels();
     panels = taps.panels().count();
     couples = IntStream.range(0, side * side).filter(k -> k <= opposite(k)).toArray();
     spectra = Rows.zeros(panels * couples.length * 2 * channels, PANEL);
-    machine.workers().forEach(panels, panel -> transformFilters(taps, panel));
+    cpu.workers().forEach(panels, panel -> transformFilters(taps, panel));
   }
 
   @Override
@@ -63,18 +63,16 @@ public final class FourierFilters implements TiledFilters {
   @Override
   public void correlate(Array map, int[] corners, Rows products) {
     int pairs = Sizes.pieces(corners.length, 2);
-    Rows inputs = Rows.scratch(machine.buffers(), couples.length * pairs * PAIR_ROWS, 2 * channels);
-    machine
-        .workers()
+    Rows inputs = Rows.scratch(cpu.buffers(), couples.length * pairs * PAIR_ROWS, 2 * channels);
+    cpu.workers()
         .forRanges(
             pairs * channels, PANEL, (from, to) -> transformTiles(map, corners, from, to, inputs));
     int[] places = placesOfSums(pairs);
-    machine
-        .workers()
+    cpu.workers()
         .forEach(
             panels,
             panel -> correlatePanel(inputs, pairs, places, panel, products.from(0, panel * PANEL)));
-    machine.buffers().give(inputs.data());
+    cpu.buffers().give(inputs.data());
   }
 
   private int opposite(int frequency) {
@@ -84,14 +82,13 @@ public final class FourierFilters implements TiledFilters {
   private void transformFilters(FilterTaps taps, int panel) {
     Rows square = Rows.zeros(side * side, Fourier.ROW);
     Rows spectrum = Rows.zeros(side * side, Fourier.ROW);
-    try (Fourier fourier = new Fourier(machine.buffers(), side)) {
+    try (Fourier fourier = new Fourier(cpu.buffers(), side)) {
       for (int channel = 0; channel < channels; channel++) {
         taps.copyTo(panel, channel, square, side);
         fourier.transform(square, spectrum);
         for (int couple = 0; couple < couples.length; couple++) {
           int at = spectra.start(2 * ((panel * couples.length + couple) * channels + channel));
-          machine
-              .arithmetic()
+          cpu.arithmetic()
               .addScaled(
                   1f / (side * side),
                   spectrum.data(),
@@ -106,7 +103,7 @@ public final class FourierFilters implements TiledFilters {
 
   /** Transforms up to a panel's width of lanes, each of which is one channel of one pair. */
   private void transformTiles(Array map, int[] corners, int from, int to, Rows inputs) {
-    Rows square = Rows.scratch(machine.buffers(), side * side, Fourier.ROW);
+    Rows square = Rows.scratch(cpu.buffers(), side * side, Fourier.ROW);
     int[] real = new int[to - from];
     int[] imaginary = new int[to - from];
     int[] targets = new int[to - from];
@@ -122,14 +119,14 @@ public final class FourierFilters implements TiledFilters {
       pick(map.data(), offset, real, square.data(), square.start(position));
       pick(map.data(), offset, imaginary, square.data(), square.start(position) + PANEL);
     }
-    try (Fourier fourier = new Fourier(machine.buffers(), side)) {
+    try (Fourier fourier = new Fourier(cpu.buffers(), side)) {
       fourier.transform(square, square);
     }
     int rows = Sizes.pieces(corners.length, 2) * PAIR_ROWS;
     for (int couple = 0; couple < couples.length; couple++) {
       spread(square, couples[couple], targets, inputs.from(couple * rows, 0));
     }
-    machine.buffers().give(square.data());
+    cpu.buffers().give(square.data());
   }
 
   private static void pick(float[] source, int offset, int[] places, float[] out, int at) {
@@ -171,11 +168,10 @@ public final class FourierFilters implements TiledFilters {
 
   private void correlatePanel(Rows inputs, int pairs, int[] places, int panel, Rows products) {
     int rows = pairs * PAIR_ROWS;
-    Rows sums = Rows.scratch(machine.buffers(), couples.length * rows, PANEL);
+    Rows sums = Rows.scratch(cpu.buffers(), couples.length * rows, PANEL);
     for (int couple = 0; couple < couples.length; couple++) {
       Rows filters = spectra.from((panel * couples.length + couple) * 2 * channels, 0);
-      machine
-          .arithmetic()
+      cpu.arithmetic()
           .multiply(
               inputs.from(couple * rows, 0),
               rows,
@@ -185,7 +181,7 @@ public final class FourierFilters implements TiledFilters {
               false);
     }
     int tileRows = windows * windows;
-    try (Fourier fourier = new Fourier(machine.buffers(), side)) {
+    try (Fourier fourier = new Fourier(cpu.buffers(), side)) {
       for (int pair = 0; pair < pairs; pair++) {
         fourier.transform(
             sums.data(),
@@ -196,6 +192,6 @@ public final class FourierFilters implements TiledFilters {
             tileRows * products.stride());
       }
     }
-    machine.buffers().give(sums.data());
+    cpu.buffers().give(sums.data());
   }
 }

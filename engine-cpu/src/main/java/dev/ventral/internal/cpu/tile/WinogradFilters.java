@@ -3,7 +3,7 @@ package dev.ventral.internal.cpu.tile;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
 import dev.ventral.internal.cpu.core.Arithmetic;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
 
@@ -29,7 +29,7 @@ public final class WinogradFilters implements TiledFilters {
   private static final int PLANES = SIDE * SIDE;
   private static final int GROUP = 52;
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final int width;
   private final int channels;
   private final int panels;
@@ -40,15 +40,15 @@ public final class WinogradFilters implements TiledFilters {
   /** For each panel and plane, a panel {@code [channels, width]}. */
   private final Rows weights;
 
-  public WinogradFilters(Machine machine, FilterTaps taps) {
-    this.machine = machine;
-    width = machine.arithmetic().panelWidth();
+  public WinogradFilters(CpuResources cpu, FilterTaps taps) {
+    this.cpu = cpu;
+    width = cpu.arithmetic().panelWidth();
     channels = taps.channels();
     panels = taps.panels().count();
     windows = SIDE - taps.side() + 1;
     outputTransform = outputTransform(windows);
     weights = Rows.zeros(panels * PLANES * channels, width);
-    machine.workers().forEach(panels, panel -> transformFilters(taps, panel));
+    cpu.workers().forEach(panels, panel -> transformFilters(taps, panel));
   }
 
   @Override
@@ -69,19 +69,17 @@ public final class WinogradFilters implements TiledFilters {
   @Override
   public void correlate(Array map, int[] corners, Rows products) {
     int tiles = Sizes.roundUp(corners.length, Arithmetic.TILE_ROWS);
-    Rows inputs = Rows.scratch(machine.buffers(), PLANES * tiles, Sizes.roundUp(channels, width));
-    machine
-        .workers()
+    Rows inputs = Rows.scratch(cpu.buffers(), PLANES * tiles, Sizes.roundUp(channels, width));
+    cpu.workers()
         .forEach(
             corners.length,
             tile -> transformTile(map, corners[tile], inputs.from(tile, 0).every(tiles)));
-    machine
-        .workers()
+    cpu.workers()
         .forEach(
             panels,
             panel ->
                 correlatePanel(inputs, corners.length, panel, products.from(0, panel * width)));
-    machine.buffers().give(inputs.data());
+    cpu.buffers().give(inputs.data());
   }
 
   private void transformFilters(FilterTaps taps, int panel) {
@@ -96,7 +94,7 @@ public final class WinogradFilters implements TiledFilters {
   }
 
   private void transformTile(Array map, int corner, Rows planes) {
-    Rows square = Rows.scratch(machine.buffers(), 2 * PLANES, width);
+    Rows square = Rows.scratch(cpu.buffers(), 2 * PLANES, width);
     for (int channel = 0; channel < channels; channel += width) {
       for (int y = 0; y < SIDE; y++) {
         Rows.of(map)
@@ -105,18 +103,17 @@ public final class WinogradFilters implements TiledFilters {
       }
       applyTwice(inputTransform, SIDE, square, square.from(PLANES, 0), planes.from(0, channel));
     }
-    machine.buffers().give(square.data());
+    cpu.buffers().give(square.data());
   }
 
   private void correlatePanel(Rows inputs, int tiles, int panel, Rows products) {
     int padded = Sizes.roundUp(tiles, Arithmetic.TILE_ROWS);
     // The extra row keeps the tiles from falling in the same cache sets.
     int tileRows = PLANES + 1;
-    Rows sums = Rows.scratch(machine.buffers(), (padded + 1) * tileRows, width);
+    Rows sums = Rows.scratch(cpu.buffers(), (padded + 1) * tileRows, width);
     for (int plane = 0; plane < PLANES; plane++) {
       Rows filters = weights.from((panel * PLANES + plane) * channels, 0);
-      machine
-          .arithmetic()
+      cpu.arithmetic()
           .multiply(
               inputs.from(plane * padded, 0),
               tiles,
@@ -135,12 +132,12 @@ public final class WinogradFilters implements TiledFilters {
           half,
           products.from(tile * windows * windows, 0));
     }
-    machine.buffers().give(sums.data());
+    cpu.buffers().give(sums.data());
   }
 
   /** Applies the first rows of a matrix along both axes of a square of panel rows. */
   private void applyTwice(Array matrix, int rows, Rows square, Rows half, Rows out) {
-    Arithmetic arithmetic = machine.arithmetic();
+    Arithmetic arithmetic = cpu.arithmetic();
     Rows left = Rows.of(matrix);
     int side = matrix.shape().columns();
     for (int y = 0; y < side; y++) {

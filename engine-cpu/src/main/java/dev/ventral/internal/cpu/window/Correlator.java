@@ -2,8 +2,8 @@ package dev.ventral.internal.cpu.window;
 
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.op.Correlate;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Lazy;
-import dev.ventral.internal.cpu.core.Machine;
 import dev.ventral.internal.cpu.core.Panels;
 import dev.ventral.internal.cpu.tile.FilterTaps;
 import dev.ventral.internal.cpu.tile.FourierFilters;
@@ -20,20 +20,20 @@ public final class Correlator {
     boolean needsScores(int window, double energy);
   }
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final Correlate op;
   private final Route.Chooser routes;
   private final Lazy<Panels> panels;
   private final Lazy<TiledFilters> fourier;
   private final Lazy<TiledFilters> winograd;
 
-  public Correlator(Machine machine, Correlate op, Route.Chooser routes) {
-    this.machine = machine;
+  public Correlator(CpuResources cpu, Correlate op, Route.Chooser routes) {
+    this.cpu = cpu;
     this.op = op;
     this.routes = routes;
-    panels = new Lazy<>(() -> new Panels(machine, op.filters()));
-    fourier = new Lazy<>(() -> new FourierFilters(machine, taps(), Route.fourierSide(op)));
-    winograd = new Lazy<>(() -> new WinogradFilters(machine, taps()));
+    panels = new Lazy<>(() -> new Panels(cpu, op.filters()));
+    fourier = new Lazy<>(() -> new FourierFilters(cpu, taps(), Route.fourierSide(op)));
+    winograd = new Lazy<>(() -> new WinogradFilters(cpu, taps()));
   }
 
   /**
@@ -51,9 +51,9 @@ public final class Correlator {
       return;
     }
     Route route = routes.choose(op, input);
-    if (route.isTiled() && machine.arithmetic().lanes() > 1) {
+    if (route.isTiled() && cpu.arithmetic().lanes() > 1) {
       TiledFilters filters = (route == Route.FOURIER ? fourier : winograd).get();
-      int[] faint = new TileRoute(machine, op, filters, input).run(consumer);
+      int[] faint = new TileRoute(cpu, op, filters, input).run(consumer);
 
       runDirect(Route.direct(op, input), input, faint, screen, consumer);
     } else {
@@ -73,13 +73,13 @@ public final class Correlator {
       return;
     }
     if (route == Route.SPARSE) {
-      new SparseRoute(machine, op, panels.get(), input.sparse()).run(windows, consumer);
+      new SparseRoute(cpu, op, panels.get(), input.sparse()).run(windows, consumer);
     } else {
-      new DenseRoute(machine, op, panels.get(), input).run(windows, screen, consumer);
+      new DenseRoute(cpu, op, panels.get(), input).run(windows, screen, consumer);
     }
   }
 
   private FilterTaps taps() {
-    return Phases.of(op).ofFilters(machine, op);
+    return Phases.of(op).ofFilters(cpu, op);
   }
 }

@@ -3,7 +3,7 @@ package dev.ventral.internal.cpu.window;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.internal.cpu.core.Arithmetic;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Panels;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
@@ -22,14 +22,14 @@ final class DenseRoute {
   private static final int SMALL_BLOCKS_PER_TASK = 32;
   private static final int MOST_BLOCK_VALUES = 1 << 22;
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final Panels panels;
   private final WindowReader reader;
 
-  DenseRoute(Machine machine, Correlate op, Panels panels, HostArray input) {
-    this.machine = machine;
+  DenseRoute(CpuResources cpu, Correlate op, Panels panels, HostArray input) {
+    this.cpu = cpu;
     this.panels = panels;
-    reader = new WindowReader(machine.arithmetic(), input, op.window(), op.conditioning());
+    reader = new WindowReader(cpu.arithmetic(), input, op.window(), op.conditioning());
   }
 
   void run(int[] wanted, Correlator.Screen screen, Consumer<Scores> consumer) {
@@ -38,8 +38,7 @@ final class DenseRoute {
     boolean small = (long) length * panels.columns() <= CACHED_FILTER_VALUES;
     int limit = Math.min(small ? SMALL_BLOCK : LARGE_BLOCK, 1 + MOST_BLOCK_VALUES / length);
     int block = Sizes.roundUp(Sizes.even(count, limit), Arithmetic.TILE_ROWS);
-    machine
-        .workers()
+    cpu.workers()
         .forRanges(
             count,
             small ? block * SMALL_BLOCKS_PER_TASK : block,
@@ -50,8 +49,8 @@ final class DenseRoute {
       int[] wanted, int block, Correlator.Screen screen, Consumer<Scores> consumer) {
     // An odd number of cache lines keeps the rows from falling in the same cache sets.
     int stride = Sizes.roundUp(reader.grid().length(), 16) | 16;
-    Rows windows = Rows.scratch(machine.buffers(), block, stride);
-    Rows products = Rows.scratch(machine.buffers(), block, panels.columns());
+    Rows windows = Rows.scratch(cpu.buffers(), block, stride);
+    Rows products = Rows.scratch(cpu.buffers(), block, panels.columns());
     int next = 0;
     while (next < wanted.length) {
       Scores scores = new Scores(products, block);
@@ -63,7 +62,7 @@ final class DenseRoute {
       panels.multiply(windows, scores.count(), products);
       consumer.accept(scores);
     }
-    machine.buffers().give(windows.data(), products.data());
+    cpu.buffers().give(windows.data(), products.data());
   }
 
   /** Lists the windows that pass the screen, and leaves each in the row of its scores. */

@@ -5,7 +5,7 @@ import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.Window;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Panels;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
@@ -27,7 +27,7 @@ record Phases(Window window, int taps, int channels) {
   }
 
   /** Returns the filters as blocks. Centring them is the same as centring every window. */
-  FilterTaps ofFilters(Machine machine, Correlate op) {
+  FilterTaps ofFilters(CpuResources cpu, Correlate op) {
     int count = op.filters().shape().rows();
     int length = op.filters().shape().columns();
     Shape square = Shape.of(window.side(), window.side(), length / (window.side() * window.side()));
@@ -35,12 +35,12 @@ record Phases(Window window, int taps, int channels) {
     for (int index = 0; index < count; index++) {
       float[] filter = op.filters().row(index);
       if (op.conditioning().centred()) {
-        double mean = machine.arithmetic().sum(filter, 0, length) / length;
-        machine.arithmetic().shiftAndScale(filter, 0, length, (float) -mean, 1);
+        double mean = cpu.arithmetic().sum(filter, 0, length) / length;
+        cpu.arithmetic().shiftAndScale(filter, 0, length, (float) -mean, 1);
       }
       copy(Array.of(square, filter), 0, taps, taps, blocks.data(), Rows.of(blocks).start(index));
     }
-    return new FilterTaps(taps, channels, new Panels(machine, blocks));
+    return new FilterTaps(taps, channels, new Panels(cpu, blocks));
   }
 
   /** Returns the padded map as {@code [height, width, channels]} blocks, with zeros beyond it. */

@@ -3,7 +3,7 @@ package dev.ventral.internal.cpu.window;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.internal.cpu.core.Arithmetic;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Panels;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
@@ -24,7 +24,7 @@ final class SparseRoute {
 
   private static final int LEAST_SLICE_BITS = 6;
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final Panels panels;
   private final SparseArray map;
   private final Grid grid;
@@ -36,8 +36,8 @@ final class SparseRoute {
     void visit(int row, int offset, int from, int to);
   }
 
-  SparseRoute(Machine machine, Correlate op, Panels panels, SparseArray map) {
-    this.machine = machine;
+  SparseRoute(CpuResources cpu, Correlate op, Panels panels, SparseArray map) {
+    this.cpu = cpu;
     this.panels = panels;
     this.map = map;
     grid = Grid.of(op.window(), map.shape());
@@ -47,8 +47,7 @@ final class SparseRoute {
   }
 
   void run(int[] windows, Consumer<Scores> consumer) {
-    machine
-        .workers()
+    cpu.workers()
         .forRanges(
             windows.length,
             Sizes.even(windows.length, BLOCK),
@@ -81,9 +80,9 @@ final class SparseRoute {
     }
 
     void correlate(Consumer<Scores> consumer) {
-      Rows products = Rows.scratch(machine.buffers(), rows, panels.columns());
+      Rows products = Rows.scratch(cpu.buffers(), rows, panels.columns());
       Arrays.fill(products.data(), products.at(), products.start(rows), 0);
-      int width = machine.arithmetic().panelWidth();
+      int width = cpu.arithmetic().panelWidth();
       for (int panel = 0; panel < panels.count(); panel++) {
         for (int slice = 0; slice < slices; slice++) {
           accumulate(panels.panel(panel), slice * rows, products.from(0, panel * width));
@@ -94,11 +93,11 @@ final class SparseRoute {
         scores.add(windows[row], row, energies[row]);
       }
       consumer.accept(scores);
-      machine.buffers().give(products.data());
+      cpu.buffers().give(products.data());
     }
 
     private void accumulate(Rows panel, int firstRun, Rows out) {
-      Arithmetic arithmetic = machine.arithmetic();
+      Arithmetic arithmetic = cpu.arithmetic();
       for (int row = 0; row < rows; row++) {
         int from = starts[firstRun + row];
         int to = starts[firstRun + row + 1];
@@ -114,14 +113,14 @@ final class SparseRoute {
       for (int entry = from; entry < to; entry++) {
         starts[((offset + columns[entry]) >> sliceBits) * rows + row]++;
       }
-      energies[row] += machine.arithmetic().squares(map.values(), from, to - from);
+      energies[row] += cpu.arithmetic().squares(map.values(), from, to - from);
     }
 
     /** Fills each run from its end, which leaves {@code starts} at the runs' starts. */
     private void place(int row, int offset, int from, int to) {
       int[] columns = map.columns();
       float[] values = map.values();
-      int width = machine.arithmetic().panelWidth();
+      int width = cpu.arithmetic().panelWidth();
       for (int entry = from; entry < to; entry++) {
         int index = offset + columns[entry];
         int slot = --starts[(index >> sliceBits) * rows + row];

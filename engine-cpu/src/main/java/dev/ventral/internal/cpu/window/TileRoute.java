@@ -3,7 +3,7 @@ package dev.ventral.internal.cpu.window;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.op.Correlate;
-import dev.ventral.internal.cpu.core.Machine;
+import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
 import dev.ventral.internal.cpu.tile.TiledFilters;
@@ -28,7 +28,7 @@ final class TileRoute {
   /** The windows that are handed over at once. */
   private static final int BLOCK = 256;
 
-  private final Machine machine;
+  private final CpuResources cpu;
   private final TiledFilters filters;
   private final Grid grid;
   private final Energies energies;
@@ -41,17 +41,17 @@ final class TileRoute {
   private final int tilesAcross;
   private final Array blocks;
 
-  TileRoute(Machine machine, Correlate op, TiledFilters filters, HostArray map) {
-    this.machine = machine;
+  TileRoute(CpuResources cpu, Correlate op, TiledFilters filters, HostArray map) {
+    this.cpu = cpu;
     this.filters = filters;
     grid = Grid.of(op.window(), map.shape());
-    energies = new Energies(machine.arithmetic(), map, grid, op.conditioning().centred());
+    energies = new Energies(cpu.arithmetic(), map, grid, op.conditioning().centred());
     double peak = energies.peak();
     faint =
         peak > LEAST_PEAK && peak < MOST_PEAK
             ? filters.resolution() * peak
             : Double.POSITIVE_INFINITY;
-    columns = Sizes.roundUp(op.filters().shape().rows(), machine.arithmetic().panelWidth());
+    columns = Sizes.roundUp(op.filters().shape().rows(), cpu.arithmetic().panelWidth());
     Phases phases = Phases.of(op);
     int overlap = phases.taps() - 1;
     span = filters.side() - overlap;
@@ -92,9 +92,8 @@ final class TileRoute {
     int size = Sizes.roundUp(Sizes.even(tiles.length, filters.groupSize()), 2);
     int groups = Sizes.pieces(tiles.length, size);
     // A few large groups would not share out evenly, so the threads then meet inside each.
-    int together = groups < 4 * machine.workers().threads() ? Math.max(1, groups) : 1;
-    machine
-        .workers()
+    int together = groups < 4 * cpu.workers().threads() ? Math.max(1, groups) : 1;
+    cpu.workers()
         .forRanges(
             groups,
             together,
@@ -110,15 +109,14 @@ final class TileRoute {
     int[] corners = new int[tiles.length];
     Arrays.setAll(corners, i -> top(tiles[i]) * blocks.shape().extent(1) + left(tiles[i]));
     int rows = tiles.length * span * span + filters.side() * filters.side();
-    Rows products = Rows.scratch(machine.buffers(), rows, columns);
+    Rows products = Rows.scratch(cpu.buffers(), rows, columns);
     filters.correlate(blocks, corners, products);
-    machine
-        .workers()
+    cpu.workers()
         .forRanges(
             tiles.length,
             Sizes.pieces(BLOCK / 2, span * span),
             (from, to) -> consumer.accept(list(tiles, from, to, products)));
-    machine.buffers().give(products.data());
+    cpu.buffers().give(products.data());
   }
 
   private Scores list(int[] tiles, int from, int to, Rows products) {

@@ -6,8 +6,8 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.Gather;
 import dev.ventral.engine.op.GatherAt;
-import dev.ventral.internal.cpu.core.Machine;
-import dev.ventral.internal.host.Kernel;
+import dev.ventral.internal.cpu.core.CpuResources;
+import dev.ventral.internal.host.HostKernel;
 import dev.ventral.internal.host.KernelTable;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -16,26 +16,25 @@ import java.util.function.IntUnaryOperator;
 public final class WindowKernels {
   private WindowKernels() {}
 
-  public static void register(KernelTable table, Machine machine, Route.Chooser routes) {
-    table.put(Gather.class, op -> (in, out) -> List.of(gather(machine, op, in.get(0), out.get(0))));
-    table.put(GatherAt.class, op -> (in, out) -> List.of(gatherAt(machine, op, in, out.get(0))));
-    table.put(
-        Correlate.class, op -> new Correlation(machine, op, new Correlator(machine, op, routes)));
+  public static void register(KernelTable table, CpuResources cpu, Route.Chooser routes) {
+    table.put(Gather.class, op -> (in, out) -> List.of(gather(cpu, op, in.get(0), out.get(0))));
+    table.put(GatherAt.class, op -> (in, out) -> List.of(gatherAt(cpu, op, in, out.get(0))));
+    table.put(Correlate.class, op -> new Correlation(cpu, op, new Correlator(cpu, op, routes)));
   }
 
-  private static Array gather(Machine machine, Gather op, HostArray map, Shape shape) {
-    WindowReader reader =
-        new WindowReader(machine.arithmetic(), map, op.window(), op.conditioning());
-    return readRows(machine, reader, shape, row -> row);
+  private static Array gather(CpuResources cpu, Gather op, HostArray map, Shape shape) {
+    WindowReader reader = new WindowReader(cpu.arithmetic(), map, op.window(), op.conditioning());
+    return readRows(cpu, reader, shape, row -> row);
   }
 
-  private static Array gatherAt(Machine machine, GatherAt op, List<HostArray> inputs, Shape shape) {
+  private static Array gatherAt(
+      CpuResources cpu, GatherAt op, List<HostArray> inputs, Shape shape) {
     WindowReader reader =
-        new WindowReader(machine.arithmetic(), inputs.get(0), op.window(), op.conditioning());
+        new WindowReader(cpu.arithmetic(), inputs.get(0), op.window(), op.conditioning());
     Shape grid = op.window().over(inputs.get(0).shape());
     Array positions = inputs.get(1).dense();
     return readRows(
-        machine,
+        cpu,
         reader,
         shape,
         row -> {
@@ -48,10 +47,9 @@ public final class WindowKernels {
 
   /** Reads one window into each row; a negative window leaves zeros. */
   private static Array readRows(
-      Machine machine, WindowReader reader, Shape shape, IntUnaryOperator windowOfRow) {
+      CpuResources cpu, WindowReader reader, Shape shape, IntUnaryOperator windowOfRow) {
     Array output = Array.zeros(shape);
-    machine
-        .workers()
+    cpu.workers()
         .forRows(
             shape.rows(),
             shape.columns(),
@@ -66,8 +64,8 @@ public final class WindowKernels {
     return output;
   }
 
-  private record Correlation(Machine machine, Correlate op, Correlator correlator)
-      implements Kernel {
+  private record Correlation(CpuResources cpu, Correlate op, Correlator correlator)
+      implements HostKernel {
     @Override
     public List<Array> run(List<HostArray> inputs, List<Shape> outputs) {
       Array output = Array.zeros(outputs.get(0));
@@ -85,8 +83,7 @@ public final class WindowKernels {
       for (int i = 0; i < scores.count(); i++) {
         float scale = (float) (1 / op.conditioning().divisorFor(scores.energy(i)));
         int at = scores.window(i) * filters;
-        machine
-            .arithmetic()
+        cpu.arithmetic()
             .addScaled(scale, scores.data(), scores.start(i), output.data(), at, filters);
       }
     }

@@ -1,7 +1,7 @@
 package dev.ventral.internal.cuda.device;
 
 import dev.ventral.engine.EngineException;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import dev.ventral.internal.kernels.Ptx;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -17,7 +17,7 @@ final class Arguments {
   }
 
   /** Packs the values into {@link #bytes()} and returns their size. */
-  int pack(Kernel kernel, Grid grid, Object... values) {
+  int pack(CudaKernel kernel, Grid grid, Object... values) {
     Ptx.Signature signature = kernel.signature();
     List<String> types = new ArrayList<>(values.length);
     bytes.clear();

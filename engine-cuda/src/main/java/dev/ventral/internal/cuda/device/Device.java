@@ -5,7 +5,7 @@ import dev.ventral.engine.Precision;
 import dev.ventral.internal.cuda.driver.Blas;
 import dev.ventral.internal.cuda.driver.Cublas;
 import dev.ventral.internal.cuda.driver.Driver;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -21,8 +21,8 @@ public final class Device {
   private final Driver.Card card;
   private final Driver.Context context;
   private final MemoryPool memory;
-  private final Map<Kernel, Driver.Entry> entries = new ConcurrentHashMap<>();
-  private final Deque<Lane> idleLanes = new ArrayDeque<>();
+  private final Map<CudaKernel, Driver.Entry> entries = new ConcurrentHashMap<>();
+  private final Deque<CudaStream> idleStreams = new ArrayDeque<>();
   private volatile @Nullable Cublas cublas;
   private String gemmName = "";
 
@@ -66,31 +66,31 @@ public final class Device {
     return gemmName;
   }
 
-  /** Lends out an idle lane. Lanes are kept, since pinned memory and handles are slow to make. */
-  public synchronized Lane borrowLane() {
-    return idleLanes.isEmpty() ? new Lane(this, context.newQueue()) : idleLanes.pop();
+  /** Lends out an idle stream. Lanes are kept, since pinned memory and handles are slow to make. */
+  public synchronized CudaStream borrowStream() {
+    return idleStreams.isEmpty() ? new CudaStream(this, context.newQueue()) : idleStreams.pop();
   }
 
-  /** Waits for a lane's work, and takes the lane back even if that work failed. */
-  public void giveBack(Lane lane) {
+  /** Waits for a stream's work, and takes the stream back even if that work failed. */
+  public void giveBack(CudaStream stream) {
     try {
-      lane.finish();
+      stream.finish();
     } finally {
       synchronized (this) {
-        idleLanes.push(lane);
+        idleStreams.push(stream);
       }
     }
   }
 
-  /** Frees everything. Every lane and buffer must have been given back. */
+  /** Frees everything. Every stream and buffer must have been given back. */
   public synchronized void close() {
     memory.trim();
-    idleLanes.forEach(Lane::close);
-    idleLanes.clear();
+    idleStreams.forEach(CudaStream::close);
+    idleStreams.clear();
     context.close();
   }
 
-  Driver.Entry entry(Kernel kernel) {
+  Driver.Entry entry(CudaKernel kernel) {
     return entries.computeIfAbsent(
         kernel, unused -> context.entry(kernel.ptx().text(), kernel.entry()));
   }
@@ -100,34 +100,34 @@ public final class Device {
   }
 
   private void chooseGemm(List<Cublas> installed) {
-    Lane lane = borrowLane();
+    CudaStream stream = borrowStream();
     try {
       for (Cublas candidate : installed) {
         cublas = candidate;
         try {
-          tryProduct(lane);
+          tryProduct(stream);
           break;
         } catch (EngineException e) {
           LOG.log(System.Logger.Level.WARNING, "Not using {0}: {1}", candidate, e.getMessage());
-          lane.dropBlas();
+          stream.dropBlas();
           cublas = null;
         }
       }
-      gemmName = lane.blas().name();
+      gemmName = stream.blas().name();
     } finally {
-      giveBack(lane);
+      giveBack(stream);
     }
   }
 
   /** A cuBLAS that is too old or too new for the card loads well, and fails its first product. */
-  private void tryProduct(Lane lane) {
-    Buffer square = memory.allocate(2 * Float.BYTES, lane);
+  private void tryProduct(CudaStream stream) {
+    Buffer square = memory.allocate(2 * Float.BYTES, stream);
     try {
-      lane.upload(square.address(), new float[] {3, 0});
-      lane.multiply(
+      stream.upload(square.address(), new float[] {3, 0});
+      stream.multiply(
           Blas.Product.ofRows(square.word(0), 1, square.word(0), 1, 1, square.word(1)),
           Precision.EXACT);
-      lane.download(
+      stream.download(
           square.word(1),
           1,
           Float.BYTES,
@@ -137,7 +137,7 @@ public final class Device {
             }
           });
     } finally {
-      memory.free(square, List.of(lane.ticket()));
+      memory.free(square, List.of(stream.ticket()));
     }
   }
 }

@@ -20,9 +20,9 @@ import java.util.Optional;
 public final class MemoryPool {
   private static final long SMALLEST = 512;
 
-  private record Idle(Buffer buffer, List<Lane.Ticket> users) {
-    boolean suits(Lane lane) {
-      return users.stream().allMatch(ticket -> ticket.lane() == lane || ticket.done());
+  private record Idle(Buffer buffer, List<CudaStream.Ticket> users) {
+    boolean suits(CudaStream stream) {
+      return users.stream().allMatch(ticket -> ticket.stream() == stream || ticket.done());
     }
   }
 
@@ -52,22 +52,22 @@ public final class MemoryPool {
   }
 
   /**
-   * Returns memory, of any content, for work on a lane.
+   * Returns memory, of any content, for work on a stream.
    *
    * @throws EngineException.OutOfMemory if there is no room
    */
-  public synchronized Buffer allocate(long bytes, Lane lane) {
+  public synchronized Buffer allocate(long bytes, CudaStream stream) {
     if (bytes == 0) {
       return Buffer.NONE;
     }
     long size = reuses ? sizeClass(bytes) : bytes;
-    Buffer buffer = takeIdle(size, lane).orElseGet(() -> allocateNew(size));
+    Buffer buffer = takeIdle(size, stream).orElseGet(() -> allocateNew(size));
     live += size;
     return buffer;
   }
 
   /** Takes memory back, which the work behind the tickets may still be using. */
-  public synchronized void free(Buffer buffer, List<Lane.Ticket> users) {
+  public synchronized void free(Buffer buffer, List<CudaStream.Ticket> users) {
     if (buffer.bytes() > 0) {
       live -= buffer.bytes();
       idle += buffer.bytes();
@@ -92,12 +92,12 @@ public final class MemoryPool {
     }
   }
 
-  private Optional<Buffer> takeIdle(long size, Lane lane) {
+  private Optional<Buffer> takeIdle(long size, CudaStream stream) {
     Iterator<Idle> blocks =
         idleBySize.computeIfAbsent(size, unused -> new ArrayDeque<>()).iterator();
     while (blocks.hasNext()) {
       Idle block = blocks.next();
-      if (block.suits(lane)) {
+      if (block.suits(stream)) {
         blocks.remove();
         idle -= size;
         return Optional.of(block.buffer());

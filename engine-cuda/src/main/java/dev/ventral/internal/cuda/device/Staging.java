@@ -22,7 +22,7 @@ final class Staging {
     this.queue = queue;
   }
 
-  void upload(long address, int count, int elementBytes, Lane.Transfer writer) {
+  void upload(long address, int count, int elementBytes, CudaStream.Transfer writer) {
     int most = BLOCK_BYTES / elementBytes;
     for (int done = 0; done < count; ) {
       int part = Math.min(most, count - done);
@@ -35,7 +35,8 @@ final class Staging {
   }
 
   /** Calls {@code finish}, which waits for the stream, before it reads each part. */
-  void download(long address, int count, int elementBytes, Runnable finish, Lane.Transfer reader) {
+  void download(
+      long address, int count, int elementBytes, Runnable finish, CudaStream.Transfer reader) {
     int most = BLOCK_BYTES / elementBytes;
     for (int done = 0; done < count; ) {
       int part = Math.min(most, count - done);

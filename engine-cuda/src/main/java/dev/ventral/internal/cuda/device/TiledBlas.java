@@ -2,10 +2,10 @@ package dev.ventral.internal.cuda.device;
 
 import dev.ventral.engine.Precision;
 import dev.ventral.internal.cuda.driver.Blas;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 
 /** Matrix products by our own kernel, which needs only a driver and is always exact. */
-public record TiledBlas(Lane lane) implements Blas {
+public record TiledBlas(CudaStream stream) implements Blas {
   private static final int TILE = 128;
   private static final int THREADS = 256;
 
@@ -16,8 +16,8 @@ public record TiledBlas(Lane lane) implements Blas {
 
   @Override
   public void multiply(Product product, Precision precision) {
-    lane.launch(
-        Kernel.GEMM,
+    stream.launch(
+        CudaKernel.GEMM,
         tiles(product.rows(), product.columns()),
         product.left(),
         product.transposeLeft(),

@@ -4,7 +4,7 @@ import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.internal.cuda.device.Buffer;
-import dev.ventral.internal.cuda.device.Lane;
+import dev.ventral.internal.cuda.device.CudaStream;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.function.ToLongFunction;
@@ -18,19 +18,19 @@ public sealed interface Batch permits DenseBatch, SparseBatch {
   List<Buffer> buffers();
 
   /** Waits for one item, and returns it as it is stored. */
-  HostArray read(Lane lane, int item);
+  HostArray read(CudaStream stream, int item);
 
   /** Returns the same values stored densely. */
-  DenseBatch dense(Work work);
+  DenseBatch dense(OpContext context);
 
   /** Returns the same values stored sparsely. */
-  SparseBatch sparse(Work work);
+  SparseBatch sparse(OpContext context);
 
   /** Uploads arrays, which stay sparse if all of them are. */
-  static Batch upload(Work work, List<? extends HostArray> items) {
+  static Batch upload(OpContext context, List<? extends HostArray> items) {
     return items.stream().allMatch(SparseArray.class::isInstance)
-        ? SparseBatch.upload(work, items.stream().map(HostArray::sparse).toList())
-        : DenseBatch.upload(work, items);
+        ? SparseBatch.upload(context, items.stream().map(HostArray::sparse).toList())
+        : DenseBatch.upload(context, items);
   }
 
   /** Returns the number of items. */

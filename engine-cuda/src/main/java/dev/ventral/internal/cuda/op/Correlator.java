@@ -7,7 +7,7 @@ import dev.ventral.engine.op.Window;
 import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
 import dev.ventral.internal.cuda.driver.Blas;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
 
 /**
@@ -26,7 +26,7 @@ record Correlator(Buffer filters, int count, int length, Window window, Conditio
     void correlate(int first, int rows, long products, Buffer norms);
   }
 
-  static Operation operation(Correlate op, Work preparing) {
+  static Operation operation(Correlate op, OpContext preparing) {
     Shape shape = op.filters().shape();
     Correlator correlator =
         new Correlator(
@@ -35,11 +35,11 @@ record Correlator(Buffer filters, int count, int length, Window window, Conditio
             shape.columns(),
             op.window(),
             op.conditioning());
-    return (work, inputs, shapes) -> {
-      DenseBatch output = DenseBatch.allocate(work, shapes.get(0));
-      int windows = Work.counted(output.size() / shape.rows(), "windows");
-      int chunk = correlator.chunkRows(work, windows);
-      Pass pass = correlator.over(work, inputs.get(0), chunk);
+    return (context, inputs, shapes) -> {
+      DenseBatch output = DenseBatch.allocate(context, shapes.get(0));
+      int windows = OpContext.counted(output.size() / shape.rows(), "windows");
+      int chunk = correlator.chunkRows(context, windows);
+      Pass pass = correlator.over(context, inputs.get(0), chunk);
       for (int first = 0; first < windows; first += chunk) {
         long products = output.values().word((long) first * shape.rows());
         pass.correlate(first, Math.min(chunk, windows - first), products, Buffer.NONE);
@@ -51,41 +51,44 @@ record Correlator(Buffer filters, int count, int length, Window window, Conditio
   /**
    * Returns how many windows to take at once, so that neither they nor their products are large.
    */
-  int chunkRows(Work work, int windows) {
-    return work.chunkRows(windows, Math.max(count, length));
+  int chunkRows(OpContext context, int windows) {
+    return context.chunkRows(windows, Math.max(count, length));
   }
 
   /** Chooses the route for an input, to be taken at most {@code chunk} windows at a time. */
-  Pass over(Work work, Batch input, int chunk) {
-    return work.routes()
+  Pass over(OpContext context, Batch input, int chunk) {
+    return context
+        .routes()
         .keptSparse(input)
         .filter(sparse -> !conditioning.centred())
-        .map(sparse -> accumulating(work, sparse))
-        .orElseGet(() -> multiplying(work, input.dense(work), chunk));
+        .map(sparse -> accumulating(context, sparse))
+        .orElseGet(() -> multiplying(context, input.dense(context), chunk));
   }
 
-  private Pass multiplying(Work work, DenseBatch input, int chunk) {
-    Gathering gathering = new Gathering(work, Maps.of(input, input::address, window), conditioning);
+  private Pass multiplying(OpContext context, DenseBatch input, int chunk) {
+    Gathering gathering =
+        new Gathering(context, Maps.of(input, input::address, window), conditioning);
     boolean inPlace = window.equals(Window.POINT) && conditioning.equals(Conditioning.NONE);
-    Buffer gathered = inPlace ? Buffer.NONE : work.words((long) chunk * length);
+    Buffer gathered = inPlace ? Buffer.NONE : context.words((long) chunk * length);
     return (first, rows, products, norms) -> {
       if (!inPlace || !norms.equals(Buffer.NONE)) {
         gathering.gather(first, rows, length, gathered, norms);
       }
       long signals = inPlace ? input.values().word((long) first * length) : gathered.address();
-      work.multiply(Blas.Product.ofRows(signals, rows, filters.address(), count, length, products));
+      context.multiply(
+          Blas.Product.ofRows(signals, rows, filters.address(), count, length, products));
     };
   }
 
-  private Pass accumulating(Work work, SparseBatch input) {
+  private Pass accumulating(OpContext context, SparseBatch input) {
     Maps maps = Maps.of(input, input::spans, window);
-    Buffer table = maps.upload(work);
+    Buffer table = maps.upload(context);
     // Transposing for each batch costs little beside the sums, and halves what a plan holds.
     int stride = (int) Grid.pieces(count, 4) * 4;
-    Buffer transposed = Matrices.transpose(work, filters, count, length, stride);
+    Buffer transposed = Matrices.transpose(context, filters, count, length, stride);
     return (first, rows, products, norms) ->
-        work.launch(
-            Kernel.ACCUMULATE,
+        context.launch(
+            CudaKernel.ACCUMULATE,
             Grid.ofWarps(rows).withRows((int) Grid.pieces(count, BAND)),
             table,
             maps.count(),

@@ -4,9 +4,9 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
 import dev.ventral.internal.cuda.device.Buffer;
+import dev.ventral.internal.cuda.device.CudaStream;
 import dev.ventral.internal.cuda.device.Grid;
-import dev.ventral.internal.cuda.device.Lane;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
 
 /** Row-major items with no gaps, so that matrices of one width are together one matrix. */
@@ -15,26 +15,26 @@ public final class DenseBatch implements Batch {
   private final long[] starts;
   private final Buffer values;
 
-  private DenseBatch(Work work, List<Shape> shapes) {
+  private DenseBatch(OpContext context, List<Shape> shapes) {
     this.shapes = shapes;
     this.starts = Batch.starts(shapes.size(), item -> shapes.get(item).size());
-    this.values = work.words(size());
+    this.values = context.words(size());
   }
 
-  static DenseBatch allocate(Work work, List<Shape> shapes) {
-    return new DenseBatch(work, shapes);
+  static DenseBatch allocate(OpContext context, List<Shape> shapes) {
+    return new DenseBatch(context, shapes);
   }
 
-  static DenseBatch zeros(Work work, List<Shape> shapes) {
-    DenseBatch batch = allocate(work, shapes);
-    work.lane().fill(batch.values.address(), 0, batch.size());
+  static DenseBatch zeros(OpContext context, List<Shape> shapes) {
+    DenseBatch batch = allocate(context, shapes);
+    context.stream().fill(batch.values.address(), 0, batch.size());
     return batch;
   }
 
-  static DenseBatch upload(Work work, List<? extends HostArray> items) {
-    DenseBatch batch = allocate(work, items.stream().map(HostArray::shape).toList());
+  static DenseBatch upload(OpContext context, List<? extends HostArray> items) {
+    DenseBatch batch = allocate(context, items.stream().map(HostArray::shape).toList());
     for (int item = 0; item < items.size(); item++) {
-      work.lane().upload(batch.address(item), items.get(item).dense().data());
+      context.stream().upload(batch.address(item), items.get(item).dense().data());
     }
     return batch;
   }
@@ -68,10 +68,10 @@ public final class DenseBatch implements Batch {
   }
 
   @Override
-  public Array read(Lane lane, int item) {
+  public Array read(CudaStream stream, int item) {
     Array array = Array.zeros(shape(item));
     float[] data = array.data();
-    lane.download(
+    stream.download(
         address(item),
         data.length,
         Float.BYTES,
@@ -80,21 +80,21 @@ public final class DenseBatch implements Batch {
   }
 
   @Override
-  public DenseBatch dense(Work work) {
+  public DenseBatch dense(OpContext context) {
     return this;
   }
 
   @Override
-  public SparseBatch sparse(Work work) {
-    SparseBatch sparse = SparseBatch.withRoom(work, shapes, item -> shape(item).columns());
-    convert(work, Kernel.COMPRESS, sparse);
+  public SparseBatch sparse(OpContext context) {
+    SparseBatch sparse = SparseBatch.withRoom(context, shapes, item -> shape(item).columns());
+    convert(context, CudaKernel.COMPRESS, sparse);
     return sparse;
   }
 
   /** Runs a kernel that copies between this batch and its sparse twin. */
-  void convert(Work work, Kernel kernel, SparseBatch twin) {
-    Table table =
-        Table.of(
+  void convert(OpContext context, CudaKernel kernel, SparseBatch twin) {
+    StructArray table =
+        StructArray.of(
             items(),
             item ->
                 new long[] {
@@ -104,6 +104,7 @@ public final class DenseBatch implements Batch {
                   shape(item).columns(),
                   twin.firstEntry(item)
                 });
-    work.launchEach(kernel, table, work.striding(Grid.ofWarps(most(Shape::rows))), twin.entries());
+    context.launchEach(
+        kernel, table, context.striding(Grid.ofWarps(most(Shape::rows))), twin.entries());
   }
 }

@@ -5,7 +5,7 @@ import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Scalar;
 import dev.ventral.engine.op.Unary;
 import dev.ventral.internal.cuda.device.Grid;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -23,7 +23,7 @@ final class Elementwise {
   static Operation.Dense unary(Unary op) {
     return (work, inputs, output) ->
         work.launch(
-            Kernel.UNARY,
+            CudaKernel.UNARY,
             work.striding(Grid.ofThreads(output.size())),
             inputs.get(0).values(),
             output.size(),
@@ -34,7 +34,7 @@ final class Elementwise {
   static Operation.Dense scalar(Scalar op) {
     return (work, inputs, output) ->
         work.launch(
-            Kernel.SCALAR,
+            CudaKernel.SCALAR,
             work.striding(Grid.ofThreads(output.size())),
             inputs.get(0).values(),
             output.size(),
@@ -47,8 +47,8 @@ final class Elementwise {
     return (work, inputs, output) -> {
       DenseBatch x = inputs.get(0);
       DenseBatch y = inputs.get(1);
-      Table items = new Table();
-      Table axes = new Table();
+      StructArray items = new StructArray();
+      StructArray axes = new StructArray();
       for (int item = 0; item < output.items(); item++) {
         int firstAxis = axes.records();
         for (Axis axis : axes(x.shape(item), y.shape(item), output.shape(item))) {
@@ -63,7 +63,7 @@ final class Elementwise {
             axes.records() - 1);
       }
       work.launchEach(
-          Kernel.BINARY,
+          CudaKernel.BINARY,
           items,
           work.striding(Grid.ofThreads(output.most(Shape::size))),
           work.upload(axes),

@@ -5,7 +5,7 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.FilterBank;
 import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,28 +25,28 @@ final class Filtering implements Operation {
   private final List<Scale> scales;
   private final float floor;
 
-  Filtering(FilterBank op, Work work) {
+  Filtering(FilterBank op, OpContext context) {
     this.floor = op.floor();
     this.scales =
         op.scales().stream()
             .map(
                 filters ->
                     new Scale(
-                        work.upload(interleave(filters)),
+                        context.upload(interleave(filters)),
                         filters.shape().extent(0),
                         filters.shape().columns()))
             .toList();
   }
 
   @Override
-  public List<Batch> run(Work work, List<Batch> inputs, List<List<Shape>> shapes) {
-    DenseBatch images = inputs.get(0).dense(work);
-    Work.counted(images.most(Shape::size), "pixels");
+  public List<Batch> run(OpContext context, List<Batch> inputs, List<List<Shape>> shapes) {
+    DenseBatch images = inputs.get(0).dense(context);
+    OpContext.counted(images.most(Shape::size), "pixels");
     List<Batch> outputs = new ArrayList<>();
     for (Scale scale : scales) {
-      DenseBatch responses = DenseBatch.zeros(work, shapes.get(outputs.size()));
-      Table items =
-          Table.of(
+      DenseBatch responses = DenseBatch.zeros(context, shapes.get(outputs.size()));
+      StructArray items =
+          StructArray.of(
               images.items(),
               item ->
                   new long[] {
@@ -55,9 +55,9 @@ final class Filtering implements Operation {
                     images.shape(item).extent(1),
                     responses.address(item)
                   });
-      Grid grid = work.striding(Grid.ofThreads(images.most(scale::tasks), THREADS));
-      work.launchEach(
-          Kernel.GABOR, items, grid, scale.filters(), scale.count(), scale.side(), floor);
+      Grid grid = context.striding(Grid.ofThreads(images.most(scale::tasks), THREADS));
+      context.launchEach(
+          CudaKernel.GABOR, items, grid, scale.filters(), scale.count(), scale.side(), floor);
       outputs.add(responses);
     }
     return outputs;

@@ -5,32 +5,32 @@ import dev.ventral.engine.op.Gather;
 import dev.ventral.engine.op.GatherAt;
 import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 
 /** Copies out conditioned windows of dense maps, whose table is on the device. */
 final class Gathering {
-  private final Work work;
+  private final OpContext context;
   private final Conditioning conditioning;
   private final Maps maps;
   private final Buffer table;
 
-  Gathering(Work work, Maps maps, Conditioning conditioning) {
-    this.work = work;
+  Gathering(OpContext context, Maps maps, Conditioning conditioning) {
+    this.context = context;
     this.conditioning = conditioning;
     this.maps = maps;
-    this.table = maps.upload(work);
+    this.table = maps.upload(context);
   }
 
   static Operation.Dense all(Gather op) {
-    return (work, inputs, output) -> {
+    return (context, inputs, output) -> {
       DenseBatch input = inputs.get(0);
-      new Gathering(work, Maps.of(input, input::address, op.window()), op.conditioning())
+      new Gathering(context, Maps.of(input, input::address, op.window()), op.conditioning())
           .fill(output);
     };
   }
 
   static Operation.Dense chosen(GatherAt op) {
-    return (work, inputs, output) -> {
+    return (context, inputs, output) -> {
       DenseBatch input = inputs.get(0);
       DenseBatch positions = inputs.get(1);
       Maps maps = new Maps(op.window());
@@ -41,14 +41,14 @@ final class Gathering {
             positions.address(item),
             positions.shape(item).rows());
       }
-      new Gathering(work, maps, op.conditioning()).fill(output);
+      new Gathering(context, maps, op.conditioning()).fill(output);
     };
   }
 
   /** Gathers a run of windows of one length. Either target may be {@link Buffer#NONE}. */
   void gather(int first, int count, int length, Buffer rows, Buffer norms) {
-    work.launch(
-        Kernel.GATHER,
+    context.launch(
+        CudaKernel.GATHER,
         Grid.ofWarps(count),
         table,
         maps.count(),

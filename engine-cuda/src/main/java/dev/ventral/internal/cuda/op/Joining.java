@@ -2,22 +2,22 @@ package dev.ventral.internal.cuda.op;
 
 import dev.ventral.engine.Shape;
 import dev.ventral.internal.cuda.device.Grid;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
 
 /** Cuts each input into as many rows as the output has, and puts them side by side. */
 final class Joining implements Operation.Dense {
   @Override
-  public void fill(Work work, List<DenseBatch> inputs, DenseBatch output) {
+  public void fill(OpContext context, List<DenseBatch> inputs, DenseBatch output) {
     if (inputs.size() == 1) {
-      work.lane()
+      context.stream()
           .copy(
               inputs.get(0).values().address(),
               output.values().address(),
               output.size() * Float.BYTES);
       return;
     }
-    Table pieces = new Table();
+    StructArray pieces = new StructArray();
     long largest = 0;
     for (int item = 0; item < output.items(); item++) {
       Shape joined = output.shape(item);
@@ -32,6 +32,6 @@ final class Joining implements Operation.Dense {
         }
       }
     }
-    work.launchEach(Kernel.JOIN, pieces, work.striding(Grid.ofThreads(largest)));
+    context.launchEach(CudaKernel.JOIN, pieces, context.striding(Grid.ofThreads(largest)));
   }
 }

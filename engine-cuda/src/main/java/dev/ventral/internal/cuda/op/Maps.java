@@ -11,7 +11,7 @@ final class Maps {
   static final int RECORD_BYTES = 12 * Long.BYTES;
 
   private final Window window;
-  private final Table table = new Table();
+  private final StructArray table = new StructArray();
   private int windows;
   private long values;
 
@@ -38,7 +38,7 @@ final class Maps {
     boolean isMap = shape.rank() == 3;
     int height = isMap ? shape.extent(0) : shape.rows();
     int width = isMap ? shape.extent(1) : 1;
-    Work.counted((long) width * shape.columns(), "values in a row of a map");
+    OpContext.counted((long) width * shape.columns(), "values in a row of a map");
     table.add(
         address,
         positions,
@@ -52,7 +52,7 @@ final class Maps {
         window.side(),
         window.stride(),
         window.padBefore());
-    windows = Work.counted((long) windows + count, "windows");
+    windows = OpContext.counted((long) windows + count, "windows");
     values += (long) count * window.over(shape).columns();
   }
 
@@ -64,7 +64,7 @@ final class Maps {
     return windows;
   }
 
-  Buffer upload(Work work) {
-    return work.upload(table);
+  Buffer upload(OpContext context) {
+    return context.upload(table);
   }
 }

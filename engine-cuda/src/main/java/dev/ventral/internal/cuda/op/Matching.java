@@ -4,7 +4,7 @@ import dev.ventral.engine.op.Nearest;
 import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
 import dev.ventral.internal.cuda.device.TiledBlas;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
 
 /** Each prototype's least distance to any window. */
@@ -12,13 +12,13 @@ final class Matching implements Operation.Dense {
   private final Nearest op;
   private final Buffer prototypes;
 
-  Matching(Nearest op, Work work) {
+  Matching(Nearest op, OpContext context) {
     this.op = op;
-    this.prototypes = work.upload(op.prototypes().data());
+    this.prototypes = context.upload(op.prototypes().data());
   }
 
   @Override
-  public void fill(Work work, List<DenseBatch> inputs, DenseBatch distances) {
+  public void fill(OpContext context, List<DenseBatch> inputs, DenseBatch distances) {
     Maps maps = new Maps(op.window());
     int[] firstWindows = new int[distances.items() + 1];
     int mostWindows = 0;
@@ -29,9 +29,9 @@ final class Matching implements Operation.Dense {
       firstWindows[item + 1] = maps.windows();
       mostWindows = Math.max(mostWindows, maps.windows() - firstWindows[item]);
     }
-    long table = maps.upload(work).address();
-    Table items =
-        Table.of(
+    long table = maps.upload(context).address();
+    StructArray items =
+        StructArray.of(
             distances.items(),
             item ->
                 new long[] {
@@ -44,10 +44,10 @@ final class Matching implements Operation.Dense {
     int count = op.prototypes().shape().rows();
     int length = op.prototypes().shape().columns();
     boolean euclidean = op.metric() == Nearest.Metric.EUCLIDEAN;
-    Buffer matches = work.words(2 * distances.size());
-    work.lane().fill(matches.address(), ~0, 2 * distances.size());
-    work.launchEach(
-        Kernel.NEAREST,
+    Buffer matches = context.words(2 * distances.size());
+    context.stream().fill(matches.address(), ~0, 2 * distances.size());
+    context.launchEach(
+        CudaKernel.NEAREST,
         items,
         TiledBlas.tiles(mostWindows, count),
         prototypes,
@@ -55,10 +55,10 @@ final class Matching implements Operation.Dense {
         length,
         euclidean,
         matches);
-    work.launchEach(
-        Kernel.NEAREST_DISTANCE,
+    context.launchEach(
+        CudaKernel.NEAREST_DISTANCE,
         items,
-        work.striding(Grid.ofWarps(count)),
+        context.striding(Grid.ofWarps(count)),
         prototypes,
         count,
         length,

@@ -6,7 +6,7 @@ import dev.ventral.engine.op.Reduce;
 import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
 import dev.ventral.internal.cuda.driver.Blas;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
 
 /** Operations that read their inputs as matrices. */
@@ -17,10 +17,10 @@ final class Matrices {
   private Matrices() {}
 
   static Operation.Dense multiply(MatMul op) {
-    return (work, inputs, product) -> {
+    return (context, inputs, product) -> {
       DenseBatch left = inputs.get(0);
       for (int item = 0; item < product.items(); item++) {
-        work.multiply(
+        context.multiply(
             new Blas.Product(
                 left.address(item),
                 op.transposeLeft(),
@@ -36,57 +36,57 @@ final class Matrices {
 
   static Operation.Dense reduce(Reduce op) {
     int reduction = Codes.of(op.reduction());
-    return (work, inputs, output) -> {
+    return (context, inputs, output) -> {
       DenseBatch input = inputs.get(0);
       List<Shape> shapes = input.shapes();
       if (op.axis() == Reduce.Axis.COLUMNS) {
-        work.launchEach(
-            Kernel.REDUCE_EACH_ROW,
+        context.launchEach(
+            CudaKernel.REDUCE_EACH_ROW,
             table(input, shapes, output),
-            blockForEachRow(work, shapes),
+            blockForEachRow(context, shapes),
             reduction);
       } else if (shapes.stream().allMatch(shape -> shape.columns() == 1)) {
         // Read as a row, a lone column keeps every lane busy.
         List<Shape> rows = shapes.stream().map(shape -> Shape.of(1, shape.rows())).toList();
-        work.launchEach(
-            Kernel.REDUCE_EACH_ROW,
+        context.launchEach(
+            CudaKernel.REDUCE_EACH_ROW,
             table(input, rows, output),
-            blockForEachRow(work, rows),
+            blockForEachRow(context, rows),
             reduction);
       } else {
         Grid grid =
             Grid.ofBlocks(
                 Grid.pieces(input.most(Shape::columns), Grid.WARP),
                 Grid.blockOf(input.most(Shape::rows) * Grid.WARP / VALUES_PER_THREAD, MAX_THREADS));
-        work.launchEach(
-            Kernel.REDUCE_EACH_COLUMN,
+        context.launchEach(
+            CudaKernel.REDUCE_EACH_COLUMN,
             table(input, shapes, output),
-            work.striding(grid),
+            context.striding(grid),
             reduction);
       }
     };
   }
 
   static Operation.Dense normalize() {
-    return (work, inputs, output) ->
-        work.launchEach(
-            Kernel.NORMALIZE,
+    return (context, inputs, output) ->
+        context.launchEach(
+            CudaKernel.NORMALIZE,
             table(inputs.get(0), output.shapes(), output),
-            blockForEachRow(work, output.shapes()));
+            blockForEachRow(context, output.shapes()));
   }
 
   /** Returns the transpose of a matrix, whose rows are filled up with zeros to {@code stride}. */
-  static Buffer transpose(Work work, Buffer matrix, int rows, int columns, int stride) {
-    Buffer transposed = work.words((long) columns * stride);
+  static Buffer transpose(OpContext context, Buffer matrix, int rows, int columns, int stride) {
+    Buffer transposed = context.words((long) columns * stride);
     Grid tiles =
         Grid.ofBlocks(
             Grid.pieces(stride, Grid.WARP) * Grid.pieces(columns, Grid.WARP), 4 * Grid.WARP);
-    work.launch(Kernel.TRANSPOSE, tiles, matrix, rows, columns, transposed, stride);
+    context.launch(CudaKernel.TRANSPOSE, tiles, matrix, rows, columns, transposed, stride);
     return transposed;
   }
 
-  private static Table table(DenseBatch input, List<Shape> shapes, DenseBatch output) {
-    return Table.of(
+  private static StructArray table(DenseBatch input, List<Shape> shapes, DenseBatch output) {
+    return StructArray.of(
         shapes.size(),
         item ->
             new long[] {
@@ -97,10 +97,10 @@ final class Matrices {
             });
   }
 
-  private static Grid blockForEachRow(Work work, List<Shape> shapes) {
+  private static Grid blockForEachRow(OpContext context, List<Shape> shapes) {
     int rows = shapes.stream().mapToInt(Shape::rows).max().orElse(0);
     int columns = shapes.stream().mapToInt(Shape::columns).max().orElse(0);
-    return work.striding(
+    return context.striding(
         Grid.ofBlocks(rows, Grid.blockOf(columns / VALUES_PER_THREAD, MAX_THREADS)));
   }
 }

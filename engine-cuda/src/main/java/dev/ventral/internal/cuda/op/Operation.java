@@ -10,17 +10,17 @@ public interface Operation {
    *
    * @param shapes for each output, the shape of each item
    */
-  List<Batch> run(Work work, List<Batch> inputs, List<List<Shape>> shapes);
+  List<Batch> run(OpContext context, List<Batch> inputs, List<List<Shape>> shapes);
 
   /** An operation with one output, and dense storage throughout. */
   interface Dense extends Operation {
     /** Queues the work that sets every value of the output. */
-    void fill(Work work, List<DenseBatch> inputs, DenseBatch output);
+    void fill(OpContext context, List<DenseBatch> inputs, DenseBatch output);
 
     @Override
-    default List<Batch> run(Work work, List<Batch> inputs, List<List<Shape>> shapes) {
-      DenseBatch output = DenseBatch.allocate(work, shapes.get(0));
-      fill(work, inputs.stream().map(input -> input.dense(work)).toList(), output);
+    default List<Batch> run(OpContext context, List<Batch> inputs, List<List<Shape>> shapes) {
+      DenseBatch output = DenseBatch.allocate(context, shapes.get(0));
+      fill(context, inputs.stream().map(input -> input.dense(context)).toList(), output);
       return List.of(output);
     }
   }

@@ -26,7 +26,7 @@ import java.util.function.Function;
 
 /** Pairs each operation with its work on the device. */
 public final class Operations {
-  private static final Map<Class<?>, BiFunction<Op, Work, Operation>> FACTORIES =
+  private static final Map<Class<?>, BiFunction<Op, OpContext, Operation>> FACTORIES =
       Map.ofEntries(
           stateless(Unary.class, Elementwise::unary),
           stateless(Scalar.class, Elementwise::scalar),
@@ -51,25 +51,25 @@ public final class Operations {
   private Operations() {}
 
   /**
-   * Prepares an operation, which needs the buffers that {@code work} then holds.
+   * Prepares an operation, which needs the buffers that the context then holds.
    *
    * @throws UnsupportedOperationException if the operation is not one of ours
    */
-  public static Operation prepare(Op op, Work work) {
-    BiFunction<Op, Work, Operation> factory = FACTORIES.get(op.getClass());
+  public static Operation prepare(Op op, OpContext context) {
+    BiFunction<Op, OpContext, Operation> factory = FACTORIES.get(op.getClass());
     if (factory == null) {
       throw new UnsupportedOperationException("the engine cuda has no kernel for " + op);
     }
-    return factory.apply(op, work);
+    return factory.apply(op, context);
   }
 
-  private static <O extends Op> Map.Entry<Class<?>, BiFunction<Op, Work, Operation>> prepared(
-      Class<O> type, BiFunction<O, Work, Operation> factory) {
-    return Map.entry(type, (op, work) -> factory.apply(type.cast(op), work));
+  private static <O extends Op> Map.Entry<Class<?>, BiFunction<Op, OpContext, Operation>> prepared(
+      Class<O> type, BiFunction<O, OpContext, Operation> factory) {
+    return Map.entry(type, (op, context) -> factory.apply(type.cast(op), context));
   }
 
-  private static <O extends Op> Map.Entry<Class<?>, BiFunction<Op, Work, Operation>> stateless(
+  private static <O extends Op> Map.Entry<Class<?>, BiFunction<Op, OpContext, Operation>> stateless(
       Class<O> type, Function<O, Operation> factory) {
-    return prepared(type, (op, work) -> factory.apply(op));
+    return prepared(type, (op, context) -> factory.apply(op));
   }
 }

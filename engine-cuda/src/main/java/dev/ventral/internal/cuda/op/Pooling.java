@@ -7,7 +7,7 @@ import dev.ventral.engine.op.PoolPyramid;
 import dev.ventral.engine.op.Window;
 import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 
@@ -20,8 +20,8 @@ final class Pooling {
   static Operation.Dense sliding(Pool op) {
     return (work, inputs, output) -> {
       DenseBatch first = inputs.get(0);
-      Table items =
-          Table.of(
+      StructArray items =
+          StructArray.of(
               output.items(),
               item -> {
                 Shape map = first.shape(item);
@@ -36,11 +36,11 @@ final class Pooling {
                   pooled.extent(1)
                 };
               });
-      Table addresses =
-          Table.of(inputs.size(), input -> new long[] {inputs.get(input).values().address()});
+      StructArray addresses =
+          StructArray.of(inputs.size(), input -> new long[] {inputs.get(input).values().address()});
       Window window = op.window();
       work.launchEach(
-          Kernel.POOL,
+          CudaKernel.POOL,
           items,
           work.striding(Grid.ofThreads(output.most(Shape::size))),
           work.upload(addresses),
@@ -59,8 +59,8 @@ final class Pooling {
       double slots = Math.pow(op.side(), 2) * widest;
       IntUnaryOperator room = item -> (int) Math.min(slots, shapes.get(0).get(item).columns());
       SparseBatch cells = SparseBatch.withRoom(work, shapes.get(0), room);
-      Table items =
-          Table.of(
+      StructArray items =
+          StructArray.of(
               codes.items(),
               item -> {
                 Shape map = codes.shape(item);
@@ -78,7 +78,7 @@ final class Pooling {
               });
       Grid grid = Grid.ofThreads(cells.most(Shape::rows) * Grid.WARP, CELL_THREADS);
       work.launchEach(
-          Kernel.POOL_CELLS,
+          CudaKernel.POOL_CELLS,
           items,
           work.striding(grid),
           codes.entries(),
@@ -93,8 +93,8 @@ final class Pooling {
     return (work, inputs, shapes) -> {
       SparseBatch codes = inputs.get(0).sparse(work);
       DenseBatch pooled = DenseBatch.zeros(work, shapes.get(0));
-      Table items =
-          Table.of(
+      StructArray items =
+          StructArray.of(
               codes.items(),
               item -> {
                 Shape map = codes.shape(item);
@@ -107,9 +107,10 @@ final class Pooling {
                 };
               });
       List<Integer> grids = op.grids();
-      Buffer sides = work.upload(Table.of(grids.size(), level -> new long[] {grids.get(level)}));
+      Buffer sides =
+          work.upload(StructArray.of(grids.size(), level -> new long[] {grids.get(level)}));
       work.launchEach(
-          Kernel.POOL_PYRAMID,
+          CudaKernel.POOL_PYRAMID,
           items,
           work.striding(Grid.ofThreads(codes.most(Shape::rows))),
           codes.entries(),

@@ -7,7 +7,7 @@ import dev.ventral.engine.op.Omp;
 import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
 import dev.ventral.internal.cuda.driver.Blas;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,7 +28,7 @@ final class Pursuit implements Operation {
   private static final int FUSED_THREADS = 128;
 
   private final Omp op;
-  private final Kernel kernel;
+  private final CudaKernel kernel;
   private final int length;
 
   /** The atoms, counting the zero ones that fill up the last vector or warp. */
@@ -39,10 +39,10 @@ final class Pursuit implements Operation {
 
   private final Buffer gram;
 
-  Pursuit(Omp op, Work work) {
+  Pursuit(Omp op, OpContext context) {
     int count = op.atoms().shape().rows();
     this.op = op;
-    this.kernel = kernelFor(op, work.routes().pursuit());
+    this.kernel = kernelFor(op, context.routes().pursuit());
     this.length = op.atoms().shape().columns();
     this.stride =
         switch (kernel) {
@@ -50,60 +50,61 @@ final class Pursuit implements Operation {
           case OMP_FUSED_MEDIUM -> FUSED_MEDIUM_ATOMS;
           default -> (int) Grid.pieces(count, 4) * 4;
         };
-    this.gram = work.words((long) stride * stride);
-    Buffer rows = work.zeros((long) stride * length);
-    work.lane().upload(rows.address(), op.atoms().data());
+    this.gram = context.words((long) stride * stride);
+    Buffer rows = context.zeros((long) stride * length);
+    context.stream().upload(rows.address(), op.atoms().data());
     // Always exact, since the test for a dependent atom is finer than TF32.
-    work.lane()
+    context.stream()
         .multiply(
             Blas.Product.ofRows(
                 rows.address(), stride, rows.address(), stride, length, gram.address()),
             Precision.EXACT);
-    this.atoms = isFused() ? Matrices.transpose(work, rows, stride, length, stride) : rows;
+    this.atoms = isFused() ? Matrices.transpose(context, rows, stride, length, stride) : rows;
   }
 
   @Override
-  public List<Batch> run(Work work, List<Batch> inputs, List<List<Shape>> shapes) {
-    SparseBatch codes = SparseBatch.withRoom(work, shapes.get(0), item -> op.sparsity());
-    DenseBatch residuals = DenseBatch.allocate(work, shapes.get(1));
+  public List<Batch> run(OpContext context, List<Batch> inputs, List<List<Shape>> shapes) {
+    SparseBatch codes = SparseBatch.withRoom(context, shapes.get(0), item -> op.sparsity());
+    DenseBatch residuals = DenseBatch.allocate(context, shapes.get(1));
     if (residuals.size() > 0) {
       if (isFused()) {
-        runFused(work, inputs.get(0).dense(work), codes, residuals);
+        runFused(context, inputs.get(0).dense(context), codes, residuals);
       } else {
-        runInChunks(work, inputs.get(0), codes, residuals);
+        runInChunks(context, inputs.get(0), codes, residuals);
       }
     }
     return List.of(codes, residuals);
   }
 
-  private static Kernel kernelFor(Omp op, Routes.Pursuit allowed) {
+  private static CudaKernel kernelFor(Omp op, Routes.Pursuit allowed) {
     int count = op.atoms().shape().rows();
     boolean isShort = op.sparsity() <= SHORT_STEPS;
     if (allowed == Routes.Pursuit.FUSED
         && isShort
         && count <= FUSED_MEDIUM_ATOMS
         && op.atoms().shape().columns() <= FUSED_LENGTH) {
-      return count <= FUSED_SMALL_ATOMS ? Kernel.OMP_FUSED_SMALL : Kernel.OMP_FUSED_MEDIUM;
+      return count <= FUSED_SMALL_ATOMS ? CudaKernel.OMP_FUSED_SMALL : CudaKernel.OMP_FUSED_MEDIUM;
     }
     if (allowed != Routes.Pursuit.GENERAL
         && op.sparsity() <= LONG_STEPS
         && count <= THREAD_ATOMS * REGISTER_THREADS) {
-      return isShort ? Kernel.OMP_SHORT : Kernel.OMP_LONG;
+      return isShort ? CudaKernel.OMP_SHORT : CudaKernel.OMP_LONG;
     }
-    return Kernel.OMP_GENERAL;
+    return CudaKernel.OMP_GENERAL;
   }
 
   private boolean isFused() {
-    return kernel == Kernel.OMP_FUSED_SMALL || kernel == Kernel.OMP_FUSED_MEDIUM;
+    return kernel == CudaKernel.OMP_FUSED_SMALL || kernel == CudaKernel.OMP_FUSED_MEDIUM;
   }
 
-  private void runFused(Work work, DenseBatch input, SparseBatch codes, DenseBatch residuals) {
+  private void runFused(
+      OpContext context, DenseBatch input, SparseBatch codes, DenseBatch residuals) {
     Maps maps = Maps.of(input, input::address, op.window());
     Conditioning conditioning = op.conditioning();
-    work.launch(
+    context.launch(
         kernel,
         Grid.ofThreads(Grid.pieces(maps.windows(), FUSED_SIGNALS) * Grid.WARP, FUSED_THREADS),
-        maps.upload(work),
+        maps.upload(context),
         maps.count(),
         maps.windows(),
         conditioning.centred(),
@@ -119,16 +120,17 @@ final class Pursuit implements Operation {
         residuals.values());
   }
 
-  private void runInChunks(Work work, Batch input, SparseBatch codes, DenseBatch residuals) {
+  private void runInChunks(
+      OpContext context, Batch input, SparseBatch codes, DenseBatch residuals) {
     Correlator correlator = new Correlator(atoms, stride, length, op.window(), op.conditioning());
     int signals = (int) residuals.size();
-    int chunk = correlator.chunkRows(work, signals);
-    Correlator.Pass pass = correlator.over(work, input, chunk);
-    Buffer correlations = work.words((long) chunk * stride);
-    Buffer norms = work.words(chunk);
-    boolean general = kernel == Kernel.OMP_GENERAL;
+    int chunk = correlator.chunkRows(context, signals);
+    Correlator.Pass pass = correlator.over(context, input, chunk);
+    Buffer correlations = context.words((long) chunk * stride);
+    Buffer norms = context.words(chunk);
+    boolean general = kernel == CudaKernel.OMP_GENERAL;
     Buffer inverses =
-        work.words(general ? grid(work, chunk).blocks() * op.sparsity() * op.sparsity() : 0);
+        context.words(general ? grid(context, chunk).blocks() * op.sparsity() * op.sparsity() : 0);
 
     for (int first = 0; first < signals; first += chunk) {
       int rows = Math.min(chunk, signals - first);
@@ -150,18 +152,18 @@ final class Pursuit implements Operation {
       if (general) {
         values.addAll(List.of(rows, inverses));
       }
-      work.launch(kernel, grid(work, rows), values.toArray());
+      context.launch(kernel, grid(context, rows), values.toArray());
     }
   }
 
-  private Grid grid(Work work, int signals) {
-    if (kernel != Kernel.OMP_GENERAL) {
+  private Grid grid(OpContext context, int signals) {
+    if (kernel != CudaKernel.OMP_GENERAL) {
       return Grid.ofBlocks(
           signals, Grid.blockOf(Grid.pieces(stride, THREAD_ATOMS), REGISTER_THREADS));
     }
     int threads = Grid.blockOf(Math.max(op.sparsity(), stride / THREAD_ATOMS), GENERAL_THREADS);
     // As many blocks as run at once: each needs scratch of its own.
-    int resident = work.multiprocessors() * (4 * GENERAL_THREADS / threads);
-    return work.striding(Grid.ofBlocks(signals, threads).atMost(resident));
+    int resident = context.multiprocessors() * (4 * GENERAL_THREADS / threads);
+    return context.striding(Grid.ofBlocks(signals, threads).atMost(resident));
   }
 }

@@ -4,7 +4,7 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.DenseSift;
 import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
 
 /** Dense SIFT. */
@@ -14,23 +14,23 @@ final class Sift implements Operation.Dense {
   private final int tapCount;
   private final Buffer weights;
 
-  Sift(DenseSift op, Work work) {
+  Sift(DenseSift op, OpContext context) {
     float[] smoothing = op.smoothing();
     float[] cellWeights = new float[DenseSift.CELLS * op.side()];
     for (int i = 0; i < cellWeights.length; i++) {
       cellWeights[i] = (float) op.cellWeight(i / op.side(), i % op.side());
     }
     this.op = op;
-    this.taps = work.upload(smoothing);
+    this.taps = context.upload(smoothing);
     this.tapCount = smoothing.length;
-    this.weights = work.upload(cellWeights);
+    this.weights = context.upload(cellWeights);
   }
 
   @Override
-  public void fill(Work work, List<DenseBatch> inputs, DenseBatch descriptors) {
+  public void fill(OpContext context, List<DenseBatch> inputs, DenseBatch descriptors) {
     DenseBatch images = inputs.get(0);
-    Table items =
-        Table.of(
+    StructArray items =
+        StructArray.of(
             images.items(),
             item -> {
               Shape image = images.shape(item);
@@ -44,14 +44,14 @@ final class Sift implements Operation.Dense {
                 grid.extent(1)
               };
             });
-    Grid pixels = work.striding(Grid.ofThreads(images.most(Shape::size)));
+    Grid pixels = context.striding(Grid.ofThreads(images.most(Shape::size)));
 
     Buffer smoothed = images.values();
     if (tapCount > 1) {
-      Buffer smoothedAcross = work.words(images.size());
-      smoothed = work.words(images.size());
-      work.launchEach(
-          Kernel.SIFT_SMOOTH,
+      Buffer smoothedAcross = context.words(images.size());
+      smoothed = context.words(images.size());
+      context.launchEach(
+          CudaKernel.SIFT_SMOOTH,
           items,
           pixels,
           images.values(),
@@ -59,15 +59,15 @@ final class Sift implements Operation.Dense {
           tapCount,
           false,
           smoothedAcross);
-      work.launchEach(
-          Kernel.SIFT_SMOOTH, items, pixels, smoothedAcross, taps, tapCount, true, smoothed);
+      context.launchEach(
+          CudaKernel.SIFT_SMOOTH, items, pixels, smoothedAcross, taps, tapCount, true, smoothed);
     }
-    Buffer votes = work.words(images.size() * DenseSift.BINS);
-    work.launchEach(Kernel.SIFT_VOTES, items, pixels, smoothed, votes);
-    work.launchEach(
-        Kernel.SIFT,
+    Buffer votes = context.words(images.size() * DenseSift.BINS);
+    context.launchEach(CudaKernel.SIFT_VOTES, items, pixels, smoothed, votes);
+    context.launchEach(
+        CudaKernel.SIFT,
         items,
-        work.striding(Grid.ofWarps(descriptors.most(Shape::rows))),
+        context.striding(Grid.ofWarps(descriptors.most(Shape::rows))),
         votes,
         weights,
         op.side(),

@@ -3,8 +3,8 @@ package dev.ventral.internal.cuda.op;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.internal.cuda.device.Buffer;
-import dev.ventral.internal.cuda.device.Lane;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.cuda.device.CudaStream;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
@@ -26,34 +26,34 @@ public final class SparseBatch implements Batch {
   private final Buffer spans;
   private final Buffer entries;
 
-  private SparseBatch(Work work, List<Shape> shapes, IntToLongFunction room, int widest) {
+  private SparseBatch(OpContext context, List<Shape> shapes, IntToLongFunction room, int widest) {
     int items = shapes.size();
     this.shapes = shapes;
     this.firstRows = Batch.starts(items, item -> shapes.get(item).rows());
     this.firstEntries = Batch.starts(items, room);
     this.widest = widest;
-    this.entries = work.words(2L * Work.counted(firstEntries[items], "sparse entries"));
-    this.spans = work.words(2 * firstRows[items]);
+    this.entries = context.words(2L * OpContext.counted(firstEntries[items], "sparse entries"));
+    this.spans = context.words(2 * firstRows[items]);
   }
 
   /** Allocates a batch in which every row of an item has room for the same number of entries. */
-  static SparseBatch withRoom(Work work, List<Shape> shapes, IntUnaryOperator perRow) {
+  static SparseBatch withRoom(OpContext context, List<Shape> shapes, IntUnaryOperator perRow) {
     return new SparseBatch(
-        work,
+        context,
         shapes,
         item -> (long) shapes.get(item).rows() * perRow.applyAsInt(item),
         IntStream.range(0, shapes.size()).map(perRow).max().orElse(0));
   }
 
-  static SparseBatch upload(Work work, List<SparseArray> items) {
+  static SparseBatch upload(OpContext context, List<SparseArray> items) {
     SparseBatch batch =
         new SparseBatch(
-            work,
+            context,
             items.stream().map(SparseArray::shape).toList(),
             item -> items.get(item).entries(),
             items.stream().mapToInt(SparseBatch::checkedWidest).max().orElse(0));
     for (int item = 0; item < items.size(); item++) {
-      batch.send(work.lane(), item, items.get(item));
+      batch.send(context.stream(), item, items.get(item));
     }
     return batch;
   }
@@ -100,10 +100,10 @@ public final class SparseBatch implements Batch {
   }
 
   @Override
-  public SparseArray read(Lane lane, int item) {
+  public SparseArray read(CudaStream stream, int item) {
     int rows = shape(item).rows();
-    int[] spanPairs = readPairs(lane, spans(item), rows);
-    int[] entryPairs = readPairs(lane, entryAddress(item), room(item));
+    int[] spanPairs = readPairs(stream, spans(item), rows);
+    int[] entryPairs = readPairs(stream, entryAddress(item), room(item));
     int[] starts = new int[rows + 1];
     for (int row = 0; row < rows; row++) {
       starts[row + 1] = starts[row] + spanPairs[2 * row + 1];
@@ -121,14 +121,14 @@ public final class SparseBatch implements Batch {
   }
 
   @Override
-  public DenseBatch dense(Work work) {
-    DenseBatch dense = DenseBatch.zeros(work, shapes);
-    dense.convert(work, Kernel.EXPAND, this);
+  public DenseBatch dense(OpContext context) {
+    DenseBatch dense = DenseBatch.zeros(context, shapes);
+    dense.convert(context, CudaKernel.EXPAND, this);
     return dense;
   }
 
   @Override
-  public SparseBatch sparse(Work work) {
+  public SparseBatch sparse(OpContext context) {
     return this;
   }
 
@@ -136,10 +136,10 @@ public final class SparseBatch implements Batch {
     return entries.address() + firstEntry(item) * PAIR_BYTES;
   }
 
-  private void send(Lane lane, int item, SparseArray array) {
+  private void send(CudaStream stream, int item, SparseArray array) {
     int[] starts = array.starts();
     int shift = (int) firstEntry(item);
-    lane.upload(
+    stream.upload(
         spans(item),
         starts.length - 1,
         PAIR_BYTES,
@@ -148,7 +148,7 @@ public final class SparseBatch implements Batch {
             pinned.putInt(shift + starts[row]).putInt(starts[row + 1] - starts[row]);
           }
         });
-    lane.upload(
+    stream.upload(
         entryAddress(item),
         array.entries(),
         PAIR_BYTES,
@@ -159,9 +159,9 @@ public final class SparseBatch implements Batch {
         });
   }
 
-  private static int[] readPairs(Lane lane, long address, int pairs) {
+  private static int[] readPairs(CudaStream stream, long address, int pairs) {
     int[] words = new int[Math.multiplyExact(2, pairs)];
-    lane.download(
+    stream.download(
         address,
         words.length,
         Integer.BYTES,

@@ -3,7 +3,7 @@ package dev.ventral.internal.cuda.op;
 import dev.ventral.engine.Shape;
 import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
-import dev.ventral.internal.kernels.Kernel;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
 
 /** The sums of a dictionary update. The sizes here are those of {@code statistics.cu}. */
@@ -18,18 +18,18 @@ final class Statistics implements Operation {
   private static final int MAX_CURSORS = 1 << 23;
 
   @Override
-  public List<Batch> run(Work work, List<Batch> inputs, List<List<Shape>> shapes) {
+  public List<Batch> run(OpContext context, List<Batch> inputs, List<List<Shape>> shapes) {
     Batch signals =
-        work.routes().keptSparse(inputs.get(0)).isPresent()
+        context.routes().keptSparse(inputs.get(0)).isPresent()
             ? inputs.get(0)
-            : inputs.get(0).dense(work);
-    SparseBatch codes = inputs.get(1).sparse(work);
+            : inputs.get(0).dense(context);
+    SparseBatch codes = inputs.get(1).sparse(context);
     List<DenseBatch> outputs =
-        shapes.stream().map(output -> DenseBatch.allocate(work, output)).toList();
+        shapes.stream().map(output -> DenseBatch.allocate(context, output)).toList();
     for (int item = 0; item < codes.items(); item++) {
-      Users users = Users.of(work, codes, item, outputs.get(2).address(item));
-      users.sum(work, codes, item, outputs.get(0).address(item));
-      users.sum(work, signals, item, outputs.get(1).address(item));
+      Users users = Users.of(context, codes, item, outputs.get(2).address(item));
+      users.sum(context, codes, item, outputs.get(0).address(item));
+      users.sum(context, signals, item, outputs.get(1).address(item));
     }
     return List.copyOf(outputs);
   }
@@ -38,18 +38,19 @@ final class Statistics implements Operation {
    * The transposed codes: for each atom a span of the rows that use it, with their coefficients.
    */
   private record Users(Buffer lists, Buffer entries, int atoms) {
-    static Users of(Work work, SparseBatch codes, int item, long uses) {
-      int rows = Work.counted(codes.shape(item).rows(), "codes");
+    static Users of(OpContext context, SparseBatch codes, int item, long uses) {
+      int rows = OpContext.counted(codes.shape(item).rows(), "codes");
       int atoms = codes.shape(item).columns();
       int mostSegments = Math.min(MAX_SEGMENTS, 1 + MAX_CURSORS / (atoms + 1));
       int segmentRows = (int) Math.max(16, Grid.pieces(rows, mostSegments));
       int segments = (int) Grid.pieces(rows, segmentRows);
-      Buffer cursors = work.zeros((long) segments * atoms);
-      Users users = new Users(work.words(2L * atoms), work.words(2L * codes.room(item)), atoms);
+      Buffer cursors = context.zeros((long) segments * atoms);
+      Users users =
+          new Users(context.words(2L * atoms), context.words(2L * codes.room(item)), atoms);
 
       long spans = codes.spans(item);
-      work.launch(
-          Kernel.STATISTICS_COUNT,
+      context.launch(
+          CudaKernel.STATISTICS_COUNT,
           Grid.ofThreads(rows),
           spans,
           codes.entries(),
@@ -57,17 +58,17 @@ final class Statistics implements Operation {
           segmentRows,
           atoms,
           cursors);
-      work.launch(
-          Kernel.STATISTICS_PLACE,
+      context.launch(
+          CudaKernel.STATISTICS_PLACE,
           Grid.ofThreads(atoms, Grid.WARP),
           cursors,
           segments,
           atoms,
-          work.zeros(1),
+          context.zeros(1),
           users.lists,
           uses);
-      work.launch(
-          Kernel.STATISTICS_SORT,
+      context.launch(
+          CudaKernel.STATISTICS_SORT,
           Grid.ofWarps(segments),
           spans,
           codes.entries(),
@@ -81,11 +82,11 @@ final class Statistics implements Operation {
     }
 
     /** Writes, for each atom, the sum of its users' rows times their coefficients. */
-    void sum(Work work, Batch rows, int item, long sums) {
+    void sum(OpContext context, Batch rows, int item, long sums) {
       int length = rows.shape(item).columns();
       if (rows instanceof SparseBatch sparse) {
-        work.launch(
-            Kernel.STATISTICS_SPARSE,
+        context.launch(
+            CudaKernel.STATISTICS_SPARSE,
             grid(length, SPARSE_BAND),
             lists,
             entries,
@@ -95,13 +96,13 @@ final class Statistics implements Operation {
             length,
             sums);
       } else {
-        work.launch(
-            Kernel.STATISTICS_DENSE,
+        context.launch(
+            CudaKernel.STATISTICS_DENSE,
             grid(length, DENSE_BAND),
             lists,
             entries,
             atoms,
-            rows.dense(work).address(item),
+            rows.dense(context).address(item),
             length,
             sums);
       }

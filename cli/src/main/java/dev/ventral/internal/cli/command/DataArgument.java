@@ -1,0 +1,22 @@
+package dev.ventral.internal.cli.command;
+
+import dev.ventral.dataset.Dataset;
+import dev.ventral.internal.cli.file.InputFiles;
+import dev.ventral.job.Job;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Parameters;
+
+/** The images that a command works on. */
+final class DataArgument {
+  static final String HELP =
+      "Images, a folder (its subfolders are the classes), or a CSV list of paths and labels.";
+
+  @Parameters(paramLabel = "DATA", arity = "1..*", description = HELP)
+  List<Path> paths = new ArrayList<>();
+
+  Dataset read(Job job) {
+    return InputFiles.images(paths, job);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.ventral.internal.cli.command;
+
+import dev.ventral.internal.cli.file.InputFiles;
+import dev.ventral.internal.cli.file.OutputFiles;
+import dev.ventral.internal.cli.terminal.Console;
+import dev.ventral.internal.cli.terminal.Json;
+import dev.ventral.job.Job;
+import dev.ventral.sparse.MatrixFile;
+import dev.ventral.sparse.SparseCoder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "omp", description = "Code signals sparsely, by batch orthogonal matching pursuit.")
+public final class OmpCommand extends Subcommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "DICTIONARY",
+      description = "A .npy or CSV matrix with one atom a row.")
+  Path dictionaryFile = Path.of("");
+
+  @Parameters(
+      index = "1",
+      paramLabel = "SIGNALS",
+      description = "A .npy or CSV matrix with one signal a row.")
+  Path signalsFile = Path.of("");
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "OUT",
+      order = 0,
+      description = "X.npz for scipy.sparse.load_npz, or X.npy for a dense matrix.")
+  Path output = Path.of("");
+
+  @Option(
+      names = "--sparsity",
+      required = true,
+      paramLabel = "K",
+      order = 1,
+      description = "The most atoms in a code.")
+  int sparsity;
+
+  @Option(
+      names = "--tolerance",
+      paramLabel = "T",
+      order = 2,
+      description = "Stop early once |residual| <= T |signal| (default: 0).")
+  double tolerance;
+
+  @Mixin final EngineFlags flags = new EngineFlags();
+
+  @Override
+  public void run(Console console) throws IOException {
+    Job job = flags.job(console);
+    InputFiles.checkApart(output, List.of(dictionaryFile, signalsFile));
+    OutputFiles.checkFile(output);
+    try (MatrixFile dictionary = InputFiles.matrix(dictionaryFile);
+        MatrixFile file = InputFiles.matrix(signalsFile);
+        SparseCoder coder = SparseCoder.open(dictionary.read(), sparsity, tolerance, job)) {
+      TimedSignals signals = new TimedSignals(file);
+      long start = System.nanoTime();
+      long count = MatrixFile.writeCodes(coder.encode(signals), output);
+      answerWritten(
+          console,
+          new Work(count, "code", secondsSince(start) - signals.secondsLoading(), coder.engine()),
+          output,
+          new Json());
+    }
+  }
+}

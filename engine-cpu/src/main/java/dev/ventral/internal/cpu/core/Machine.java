@@ -1,4 +1,0 @@
-package dev.ventral.internal.cpu.core;
-
-/** The threads, inner loops and scratch memory of one engine. */
-public record Machine(Workers workers, Arithmetic arithmetic, Buffers buffers) {}

@@ -1,0 +1,71 @@
+package dev.ventral.internal.kernels;
+
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Every kernel. Its source, {@code src/main/cuda/MODULE.cu}, says what it takes and does. */
+public enum CudaKernel {
+  ACCUMULATE("accumulate", "accumulate"),
+  UNARY("elementwise", "unary"),
+  SCALAR("elementwise", "scalar"),
+  BINARY("elementwise", "binary"),
+  GABOR("gabor", "gabor"),
+  GATHER("gather", "gather"),
+  GEMM("gemm", "gemm"),
+  JOIN("join", "join"),
+  NEAREST("nearest", "nearest"),
+  NEAREST_DISTANCE("nearest", "nearestDistance"),
+  NORMALIZE("normalize", "normalize"),
+  OMP_SHORT("omp", "ompShort"),
+  OMP_LONG("omp", "ompLong"),
+  OMP_GENERAL("omp", "ompGeneral"),
+  OMP_FUSED_SMALL("omp_fused", "ompFusedSmall"),
+  OMP_FUSED_MEDIUM("omp_fused", "ompFusedMedium"),
+  POOL("pool", "pool"),
+  POOL_CELLS("pool_cells", "poolCells"),
+  POOL_PYRAMID("pool_pyramid", "poolPyramid"),
+  REDUCE_EACH_ROW("reduce", "reduceEachRow"),
+  REDUCE_EACH_COLUMN("reduce", "reduceEachColumn"),
+  SIFT_SMOOTH("sift", "siftSmooth"),
+  SIFT_VOTES("sift", "siftVotes"),
+  SIFT("sift", "sift"),
+  STATISTICS_COUNT("statistics", "statisticsCount"),
+  STATISTICS_PLACE("statistics", "statisticsPlace"),
+  STATISTICS_SORT("statistics", "statisticsSort"),
+  STATISTICS_DENSE("statistics", "statisticsDense"),
+  STATISTICS_SPARSE("statistics", "statisticsSparse"),
+  EXPAND("storage", "expand"),
+  COMPRESS("storage", "compress"),
+  TRANSPOSE("transpose", "transpose");
+
+  private final String module;
+  private final String entry;
+
+  CudaKernel(String module, String entry) {
+    this.module = module;
+    this.entry = entry;
+  }
+
+  /** Returns the PTX that holds this kernel. */
+  public Ptx ptx() {
+    return Ptx.of(module);
+  }
+
+  /** Returns the kernel's name in its PTX. */
+  public String entry() {
+    return entry;
+  }
+
+  /** Returns what the PTX declares about this kernel. */
+  public Ptx.Signature signature() {
+    return Objects.requireNonNull(ptx().signatures().get(entry), entry);
+  }
+
+  /** Returns a short text that changes with the source of any kernel. */
+  public static String revision() {
+    List<String> hashes = Stream.of(values()).map(kernel -> kernel.ptx().sourceHash()).toList();
+    return HexFormat.of().toHexDigits(hashes.hashCode());
+  }
+}

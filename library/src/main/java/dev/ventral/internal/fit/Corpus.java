@@ -1,0 +1,146 @@
+package dev.ventral.internal.fit;
+
+import dev.ventral.dataset.Dataset;
+import dev.ventral.internal.run.Feed;
+import dev.ventral.internal.run.LayerOutputs;
+import dev.ventral.internal.run.Result;
+import dev.ventral.internal.run.Runner;
+import dev.ventral.internal.run.SpilledOutputs;
+import dev.ventral.internal.sparse.Draw;
+import dev.ventral.job.Job;
+import dev.ventral.layer.Learning;
+import dev.ventral.layer.Rows;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Readable images in order, with their labels and some layers' outputs at hand.
+ *
+ * <p>Reading a data set into one decodes each image once, and settles which are left out before any
+ * learning. Selections share their parent's file, and closing any of them closes it.
+ */
+public final class Corpus implements AutoCloseable {
+  /** The most images that a layer of {@link Learning#SAMPLE} sees. */
+  static final int SAMPLE_SIZE = 600;
+
+  private final SpilledOutputs spool;
+  private final List<SpilledOutputs.Entry> entries = new ArrayList<>();
+  private final List<Dataset.Entry> images = new ArrayList<>();
+
+  private Corpus(SpilledOutputs spool) {
+    this.spool = spool;
+  }
+
+  /** Returns an empty corpus that will hold the input layers which the targets need. */
+  public static Corpus forInputs(Runner runner, List<String> targets) {
+    return new Corpus(new SpilledOutputs(runner.network().graph().roots(targets), runner.job()));
+  }
+
+  /** Decodes and appends images, leaving out the unreadable. Returns how many it took. */
+  public int read(Runner runner, List<Dataset.Entry> more) {
+    int before = size();
+    Feed feed = Feed.of(runner.network().graph(), more.stream().map(Dataset.Entry::image));
+    fill(runner.compute("reading images", feed, spool.layers()), more);
+    return size() - before;
+  }
+
+  /** Decodes a random sample of images, and only those. */
+  public void readSample(Runner runner, List<Dataset.Entry> all) {
+    int[] order = Draw.distinct(all.size(), all.size(), runner.job().random("sample", 0));
+    for (int next = 0; size() < SAMPLE_SIZE && next < order.length; ) {
+      int end = Math.min(order.length, next + SAMPLE_SIZE - size());
+      read(runner, Arrays.stream(order, next, end).mapToObj(all::get).toList());
+      next = end;
+    }
+  }
+
+  /** Returns the sample that {@link #readSample} would take from these images. */
+  public Corpus sample(Job job) {
+    return select(Draw.distinct(SAMPLE_SIZE, size(), job.random("sample", 0)));
+  }
+
+  /** Computes later layers of the same images, into a corpus of their own. */
+  public Corpus advance(Runner runner, String stage, List<String> layers) {
+    Corpus later = new Corpus(new SpilledOutputs(layers, runner.job()));
+    try {
+      later.fill(runner.compute(stage, feed(), layers), images);
+      return later;
+    } catch (RuntimeException e) {
+      later.close();
+      throw e;
+    }
+  }
+
+  /** Returns some of the images, in the order given. */
+  public Corpus select(int[] indices) {
+    Corpus selection = new Corpus(spool);
+    for (int index : indices) {
+      selection.entries.add(entries.get(index));
+      selection.images.add(images.get(index));
+    }
+    return selection;
+  }
+
+  /** Returns the number of images. */
+  public int size() {
+    return entries.size();
+  }
+
+  /** Returns the images. */
+  public List<Dataset.Entry> images() {
+    return Collections.unmodifiableList(images);
+  }
+
+  /** Returns the label of each image, all of which must have one. */
+  public List<String> labels() {
+    return images.stream().map(image -> Objects.requireNonNull(image.label())).toList();
+  }
+
+  /** Returns the different labels, sorted. */
+  public List<String> classes() {
+    return labels().stream().distinct().sorted().toList();
+  }
+
+  /** Returns each image's place among the {@link #classes}. */
+  public int[] classIndices() {
+    List<String> classes = classes();
+    return labels().stream().mapToInt(label -> Collections.binarySearch(classes, label)).toArray();
+  }
+
+  /** Returns a feed of the images. */
+  public Feed feed() {
+    return spool.feed(entries);
+  }
+
+  /** Returns layers that this corpus holds, as one row an image. */
+  public Rows rows(List<String> layers) {
+    return spool.rows(entries, layers);
+  }
+
+  boolean holds(List<String> layers) {
+    return spool.layers().containsAll(layers);
+  }
+
+  List<String> digests() {
+    return entries.stream().map(SpilledOutputs.Entry::digest).toList();
+  }
+
+  @Override
+  public void close() {
+    spool.close();
+  }
+
+  private void fill(Stream<Result<LayerOutputs>> results, List<Dataset.Entry> fed) {
+    try (results) {
+      results.forEachOrdered(
+          result -> {
+            entries.add(spool.add(result));
+            images.add(fed.get((int) result.index()));
+          });
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.ventral.internal.fit;
+
+import dev.ventral.dataset.Dataset;
+import dev.ventral.internal.graph.Node;
+import dev.ventral.internal.run.Network;
+import dev.ventral.internal.run.Runner;
+import dev.ventral.layer.Learning;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Teaches a network's layers, bottom-up, in two stages.
+ *
+ * <p>The <em>body</em> learns from a sample, after which each image's features are computed once.
+ * The <em>head</em> is every layer that learns from all images, and all that follows it. It learns
+ * from those features, and can do so again for each trial.
+ */
+public final class Fitter {
+  private final Runner runner;
+  private final Network network;
+  private final String target;
+  private final List<Node> body;
+  private final List<Node> head;
+  private final List<String> features;
+
+  /** Plans the learning of whatever a target still lacks. */
+  public Fitter(Runner runner, String target) {
+    this.runner = runner;
+    this.network = runner.network();
+    this.target = target;
+    List<Node> unlearned = network.unlearned(List.of(target));
+    Set<String> inHead = new HashSet<>();
+    Set<String> frontier = new LinkedHashSet<>();
+    for (Node node : network.graph().ancestry(List.of(target))) {
+      boolean needsAll = node.isClassifier() || node.layer().learning() == Learning.ALL_IMAGES;
+      if ((needsAll && unlearned.contains(node)) || !Collections.disjoint(node.inputs(), inHead)) {
+        inHead.add(node.name());
+        node.inputs().stream().filter(input -> !inHead.contains(input)).forEach(frontier::add);
+      }
+    }
+    this.body = unlearned.stream().filter(node -> !inHead.contains(node.name())).toList();
+    this.head = unlearned.stream().filter(node -> inHead.contains(node.name())).toList();
+    // Joined paths are extracted and cached one by one, so that recipes can share them.
+    this.features = network.graph().unjoined(List.copyOf(frontier)).stream().distinct().toList();
+  }
+
+  /** Returns an empty corpus for the images that the target needs. */
+  public Corpus newCorpus() {
+    return Corpus.forInputs(runner, List.of(target));
+  }
+
+  /** Learns everything from some images, decoding no more than it must. Returns those it used. */
+  public List<Dataset.Entry> fit(List<Dataset.Entry> images) {
+    boolean needsImages =
+        !head.isEmpty()
+            || body.stream().anyMatch(node -> node.layer().learning() == Learning.SAMPLE);
+    Corpus extracted;
+    try (Corpus corpus = newCorpus()) {
+      if (head.isEmpty()) {
+        if (needsImages) {
+          corpus.readSample(runner, images);
+          checkAnyRead(corpus);
+        }
+        body.forEach(node -> learn(node, corpus));
+        return corpus.images();
+      }
+      checkImages(images.size());
+      corpus.read(runner, images);
+      checkImages(corpus.size());
+      fitBody(corpus);
+      extracted = extract(corpus);
+    }
+    try (extracted) {
+      fitHead(extracted);
+      return extracted.images();
+    }
+  }
+
+  /** Refuses a training set that is too small for a layer of the head. */
+  public void checkImages(int count) {
+    if (count > 0) {
+      head.forEach(node -> node.layer().checkImages(count));
+    }
+  }
+
+  /** Learns the body from a sample of the training images, having checked that they will do. */
+  public void fitBody(Corpus training) {
+    checkAnyRead(training);
+    if (network.graph().node(target).isClassifier()) {
+      checkClasses(training.classes());
+    }
+    Corpus sample = training.sample(runner.job());
+    body.forEach(node -> learn(node, sample));
+  }
+
+  /** Computes what the head takes. */
+  public Corpus extract(Corpus images) {
+    return images.advance(runner, "extracting features", features);
+  }
+
+  /** Learns the head, afresh, from extracted features. */
+  public void fitHead(Corpus extracted) {
+    checkImages(extracted.size());
+    head.forEach(node -> network.forget(node.name()));
+    head.forEach(
+        node ->
+            learn(
+                node,
+                node.layer().learning() == Learning.SAMPLE
+                    ? extracted.sample(runner.job())
+                    : extracted));
+  }
+
+  /** Refuses a training set of fewer than two classes. */
+  public static void checkClasses(List<String> classes) {
+    if (classes.size() < 2) {
+      throw new IllegalArgumentException(
+          "a classifier needs at least two classes, but the images have %s; put each class in a subfolder of its own, or give a list with labels"
+              .formatted(classes.isEmpty() ? "no labels" : "only one, '" + classes.get(0) + "'"));
+    }
+  }
+
+  static void checkAnyRead(Corpus corpus) {
+    if (corpus.size() == 0) {
+      throw new IllegalArgumentException("there is no readable image to learn from");
+    }
+  }
+
+  private void learn(Node node, Corpus images) {
+    try (Corpus none = newCorpus();
+        LayerTraining lesson =
+            new LayerTraining(
+                runner, node, node.layer().learning() == Learning.FILES ? none : images)) {
+      network.define(node.name(), lesson.learn());
+    }
+  }
+}

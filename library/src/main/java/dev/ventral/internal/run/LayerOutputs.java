@@ -1,0 +1,49 @@
+package dev.ventral.internal.run;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Shape;
+import dev.ventral.engine.Tensor;
+import dev.ventral.layer.Parts;
+import java.nio.FloatBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** One image's outputs on the host: for each of some layers, its parts in order. */
+public record LayerOutputs(Map<String, Map<String, Array>> byLayer) {
+  /** Downloads some layers' outputs, and returns them image by image. */
+  static List<LayerOutputs> read(List<String> layers, List<Parts> outputs) {
+    List<LayerOutputs> images = new ArrayList<>();
+    for (int item = 0; item < outputs.get(0).tensors().get(0).items(); item++) {
+      Map<String, Map<String, Array>> byLayer = new HashMap<>();
+      for (int layer = 0; layer < layers.size(); layer++) {
+        Map<String, Array> parts = new LinkedHashMap<>();
+        for (Map.Entry<String, Tensor> part : outputs.get(layer).byName().entrySet()) {
+          parts.put(part.getKey(), part.getValue().read(item));
+        }
+        byLayer.put(layers.get(layer), parts);
+      }
+      images.add(new LayerOutputs(byLayer));
+    }
+    return images;
+  }
+
+  /** Returns one layer's parts. */
+  public Map<String, Array> parts(String layer) {
+    return Objects.requireNonNull(byLayer.get(layer), layer);
+  }
+
+  /** Returns one layer's parts joined into a row {@code [1, length]}. */
+  public Array row(String layer) {
+    Collection<Array> parts = parts(layer).values();
+    FloatBuffer row =
+        FloatBuffer.allocate(
+            Math.toIntExact(parts.stream().mapToLong(part -> part.shape().size()).sum()));
+    parts.forEach(part -> row.put(part.data()));
+    return Array.of(Shape.of(1, row.capacity()), row.array());
+  }
+}

@@ -1,0 +1,170 @@
+package dev.ventral.internal.run;
+
+import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
+import dev.ventral.engine.Op;
+import dev.ventral.engine.Plan;
+import dev.ventral.engine.Scope;
+import dev.ventral.engine.Tensor;
+import dev.ventral.internal.graph.Graph;
+import dev.ventral.internal.graph.Node;
+import dev.ventral.internal.io.Digest;
+import dev.ventral.internal.layer.Illustrated;
+import dev.ventral.layer.Learning;
+import dev.ventral.layer.Parts;
+import dev.ventral.layer.Transform;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+
+/** A graph with what its layers have learned, opened on one or more engines. Thread-safe. */
+public final class Network implements AutoCloseable {
+  private final Graph graph;
+  private final List<Engine> engines;
+  private final Map<String, Map<String, Array>> learned;
+  private final Map<Place, Opened> opened = new ConcurrentHashMap<>();
+  private final Map<String, String> keys = new HashMap<>();
+
+  private record Place(String layer, int device) {}
+
+  private record Opened(Transform transform, List<Plan> plans) {}
+
+  Network(Graph graph, Map<String, Map<String, Array>> learned, List<Engine> engines) {
+    this.graph = graph;
+    this.learned = new ConcurrentHashMap<>(learned);
+    this.engines = engines;
+  }
+
+  /** Returns the graph. */
+  public Graph graph() {
+    return graph;
+  }
+
+  /** Returns the engines, one for each device. */
+  public List<Engine> engines() {
+    return engines;
+  }
+
+  /** Returns the arrays of each layer that has learned. */
+  public Map<String, Map<String, Array>> learned() {
+    return Map.copyOf(learned);
+  }
+
+  /** Returns the layers that must still learn before the targets can be computed, in order. */
+  public List<Node> unlearned(Collection<String> targets) {
+    return graph.ancestry(targets).stream()
+        .filter(
+            node ->
+                node.layer().learning() != Learning.NOTHING && !learned.containsKey(node.name()))
+        .toList();
+  }
+
+  /** Gives a layer its arrays. No batch may be running. */
+  public synchronized void define(String layer, Map<String, Array> arrays) {
+    forget(layer);
+    learned.put(layer, Map.copyOf(arrays));
+  }
+
+  /** Takes a layer's arrays away. No batch may be running. */
+  public synchronized void forget(String layer) {
+    learned.remove(layer);
+    keys.keySet().removeIf(name -> graph.ancestry(List.of(name)).contains(graph.node(layer)));
+    for (int device = 0; device < engines.size(); device++) {
+      Opened old = opened.remove(new Place(layer, device));
+      if (old != null) {
+        old.plans().forEach(Plan::close);
+      }
+    }
+  }
+
+  /** Returns a hash of everything but the image that a layer's output depends on. */
+  synchronized String outputKey(String layer) {
+    String key = keys.get(layer);
+    if (key == null) {
+      Node node = graph.node(layer);
+      Map<String, Array> arrays = new HashMap<>(learned.getOrDefault(layer, Map.of()));
+      if (node.layer() instanceof Illustrated) {
+        arrays.remove(Illustrated.EXAMPLES);
+      }
+      key = Digest.of(definitionKey(node), arrays);
+      keys.put(layer, key);
+    }
+    return key;
+  }
+
+  /** Returns a hash of a layer's type, settings and inputs, and of the engines. */
+  public synchronized String definitionKey(Node node) {
+    return Digest.of(
+        node.type().name(),
+        node.type().version(),
+        node.settings().asMap(),
+        node.inputs().stream().map(this::outputKey).toList(),
+        engines.stream().map(Engine::fingerprint).distinct().toList());
+  }
+
+  /** Uploads what a batch supplies, runs each needed layer once, and returns the targets. */
+  List<Parts> evaluate(int device, Scope scope, List<LayerOutputs> batch, List<String> targets) {
+    Set<String> supplied = batch.get(0).byLayer().keySet();
+    Map<String, Parts> outputs = new HashMap<>();
+    Function<List<String>, List<Parts>> outputsOf =
+        names -> names.stream().map(name -> Objects.requireNonNull(outputs.get(name))).toList();
+    for (Node node : graph.ancestry(targets, supplied)) {
+      outputs.put(
+          node.name(),
+          supplied.contains(node.name())
+              ? upload(scope, batch, node.name())
+              : node.named(
+                  () -> transform(node, device).apply(scope, outputsOf.apply(node.inputs()))));
+    }
+    return outputsOf.apply(targets);
+  }
+
+  @Override
+  public void close() {
+    opened.clear();
+    engines.forEach(Engine::close);
+  }
+
+  private Transform transform(Node node, int device) {
+    return opened
+        .computeIfAbsent(new Place(node.name(), device), place -> open(node, engines.get(device)))
+        .transform();
+  }
+
+  private Opened open(Node node, Engine engine) {
+    List<Plan> plans = new CopyOnWriteArrayList<>();
+    Function<Op, Plan> planner =
+        op -> {
+          Plan plan = engine.prepare(op);
+          plans.add(plan);
+          return plan;
+        };
+    try {
+      return new Opened(
+          node.layer().open(learned.getOrDefault(node.name(), Map.of()), planner), plans);
+    } catch (RuntimeException e) {
+      plans.forEach(Plan::close);
+      throw e;
+    }
+  }
+
+  private static Parts upload(Scope scope, List<LayerOutputs> batch, String layer) {
+    Map<String, Tensor> parts = new LinkedHashMap<>();
+    for (String part : batch.get(0).parts(layer).keySet()) {
+      parts.put(
+          part,
+          scope.upload(
+              batch.stream()
+                  .map(values -> Objects.requireNonNull(values.parts(layer).get(part)))
+                  .toList()));
+    }
+    return new Parts(parts);
+  }
+}
