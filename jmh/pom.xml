@@ -31,6 +31,13 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.ventral</groupId>
+      <artifactId>ventral-engine-api</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -1,15 +1,29 @@
 package dev.ventral.engine;
 
+import java.util.OptionalInt;
+
 /** Runs operations on one device. Thread-safe. */
 public interface Engine extends AutoCloseable {
   /** Returns the name of the provider that opened this engine. */
   String name();
 
   /**
+   * Returns whether this engine can run an operation. A layer whose operation is newer than the
+   * engine composes it from older ones. The default finds out by preparing it, which may be slow.
+   */
+  default boolean supports(Op op) {
+    try {
+      prepare(op).close();
+      return true;
+    } catch (UnsupportedOperationException e) {
+      return false;
+    }
+  }
+
+  /**
    * Does the work of an operation that is needed only once, such as a Gram matrix.
    *
-   * @throws UnsupportedOperationException if the operation is newer than this engine, which tells
-   *     the caller to compose it from older ones
+   * @throws UnsupportedOperationException unless this engine {@link #supports} the operation
    */
   Plan prepare(Op op);
 
@@ -28,6 +42,22 @@ public interface Engine extends AutoCloseable {
   /** Returns how many small images one scope should take at once to keep the device busy. */
   default int preferredBatch() {
     return 1;
+  }
+
+  /**
+   * Returns how many scopes at once keep the device busy, or nothing if the calling threads compute
+   * and so each should have one.
+   */
+  default OptionalInt concurrentScopes() {
+    return OptionalInt.empty();
+  }
+
+  /**
+   * Returns whether tensors live outside the heap, so that each upload, read and run has a fixed
+   * cost and callers should make few and large ones.
+   */
+  default boolean isAccelerator() {
+    return false;
   }
 
   /** Frees the device, and every plan that is still open. */

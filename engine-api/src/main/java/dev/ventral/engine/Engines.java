@@ -1,14 +1,12 @@
 package dev.ventral.engine;
 
+import dev.ventral.internal.service.Services;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the engines on the class path, and chooses among them. */
 public final class Engines {
@@ -23,16 +21,9 @@ public final class Engines {
    * @throws EngineException if there is none
    */
   public static List<EngineProvider> providers() {
-    // Containers set context loaders that cannot see us, and plug-ins that only they can see.
     Map<String, EngineProvider> byName = new LinkedHashMap<>();
-    for (ClassLoader loader :
-        Arrays.asList(
-            Engines.class.getClassLoader(), Thread.currentThread().getContextClassLoader())) {
-      if (sharesThisApi(loader)) {
-        ServiceLoader.load(EngineProvider.class, loader)
-            .forEach(provider -> byName.putIfAbsent(provider.name(), provider));
-      }
-    }
+    Services.load(EngineProvider.class)
+        .forEach(provider -> byName.putIfAbsent(provider.name(), provider));
     if (byName.isEmpty()) {
       throw new EngineException(
           "no engine was found; add ventral-engine-cpu to the class path and, in a shaded jar,"
@@ -74,13 +65,5 @@ public final class Engines {
   /** Opens the engine that {@link #select} gives for a name. */
   public static Engine open(String name, EngineOptions options) {
     return select(name).open(options);
-  }
-
-  private static boolean sharesThisApi(@Nullable ClassLoader loader) {
-    try {
-      return Class.forName(EngineProvider.class.getName(), false, loader) == EngineProvider.class;
-    } catch (ClassNotFoundException e) {
-      return false;
-    }
   }
 }

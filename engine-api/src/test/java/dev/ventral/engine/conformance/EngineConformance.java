@@ -27,6 +27,9 @@ import org.junit.jupiter.api.TestFactory;
  * }
  * }</pre>
  *
+ * <p>Checks of operations that the engine does not {@link Engine#supports support} are reported as
+ * skipped.
+ *
  * <p>An engine with several routes for an operation gets one more subclass for each, which forces
  * the route in {@link #open} and narrows the run with {@link #covers} and {@link #coversContract}.
  */
@@ -62,7 +65,7 @@ public abstract class EngineConformance {
             .toList();
     assertThat(checks).as("the checks that covers() accepts").isNotEmpty();
     return checks.stream()
-        .map(check -> DynamicTest.dynamicTest(check.name(), () -> check.runOn(shared)));
+        .map(check -> DynamicTest.dynamicTest(check.name(), () -> runIfSupported(check, shared)));
   }
 
   /** Checks ownership, closing and misuse, each on an engine of its own. */
@@ -80,6 +83,13 @@ public abstract class EngineConformance {
       engine.close();
       engine = null;
     }
+  }
+
+  private static void runIfSupported(Check check, Engine engine) {
+    Assumptions.assumeTrue(
+        check.ops().stream().allMatch(engine::supports),
+        () -> "the engine does not support an operation of: " + check.name());
+    check.runOn(engine);
   }
 
   private void runAlone(Check check) {

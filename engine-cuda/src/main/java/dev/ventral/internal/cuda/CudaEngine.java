@@ -13,6 +13,7 @@ import dev.ventral.internal.cuda.op.OpContext;
 import dev.ventral.internal.cuda.op.Routes;
 import dev.ventral.internal.kernels.CudaKernel;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -86,6 +87,17 @@ final class CudaEngine implements Engine {
   @Override
   public int preferredBatch() {
     return Math.max(4, Math.min(32, device.card().multiprocessors() / 4));
+  }
+
+  /** Three overlap upload, work and download. */
+  @Override
+  public OptionalInt concurrentScopes() {
+    return OptionalInt.of(3);
+  }
+
+  @Override
+  public boolean isAccelerator() {
+    return true;
   }
 
   @Override

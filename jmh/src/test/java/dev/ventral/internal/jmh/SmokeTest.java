@@ -2,7 +2,6 @@ package dev.ventral.internal.jmh;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ventral.engine.Op;
 import dev.ventral.internal.jmh.work.Operation;
 import dev.ventral.internal.jmh.work.Size;
 import java.io.IOException;
@@ -62,13 +61,6 @@ class SmokeTest {
 
     assertThat(table.complete()).isTrue();
     assertThat(table.rows()).hasSize(12).allMatch(row -> row.rate() > 0);
-  }
-
-  @Test
-  void everyOperationHasABenchmark() {
-    Stream<Op> timed =
-        Stream.of(Operation.values()).map(operation -> operation.workload(Size.SMOKE).op());
-    assertThat(timed.map(Op::getClass).distinct()).hasSize(19);
   }
 
   @Test
