@@ -6,7 +6,12 @@ import dev.ventral.engine.Plan;
 import java.util.Map;
 import java.util.function.Function;
 
-/** A layer type with its settings chosen. It holds no state: what it learns, the model keeps. */
+/**
+ * A layer type with its settings chosen. It holds no state: what it learns, the model keeps.
+ *
+ * <p>A layer may also be {@link Local}, {@link Explainable}, {@link Drawable}, {@link Revealing} or
+ * {@link Shardable}. Explanations, reports and clusters know it only through those.
+ */
 public interface Layer {
   /** Says what the layer learns from. */
   default Learning learning() {

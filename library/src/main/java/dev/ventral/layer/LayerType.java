@@ -8,7 +8,10 @@ public interface LayerType {
   /** Returns the name that recipes and model files use. */
   String name();
 
-  /** Returns a number to raise whenever the same settings start to give other results. */
+  /**
+   * Returns a number to raise whenever the same settings start to give other results. Saved models
+   * then need {@link #createOlder}.
+   */
   default int version() {
     return 1;
   }
@@ -27,4 +30,15 @@ public interface LayerType {
    * @throws IllegalArgumentException if the settings contradict each other
    */
   Layer create(Settings settings);
+
+  /**
+   * Makes a layer that computes what an earlier {@link #version} did, for a model saved with it.
+   *
+   * @throws IllegalArgumentException unless overridden, so that no model changes its results
+   */
+  default Layer createOlder(int version, Settings settings) {
+    throw new IllegalArgumentException(
+        "it needs version %d of layer type %s, which version %d does not reproduce; install that version, or train again"
+            .formatted(version, name(), version()));
+  }
 }

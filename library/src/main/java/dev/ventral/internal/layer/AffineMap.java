@@ -7,9 +7,12 @@ import dev.ventral.engine.Scope;
 import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Correlate;
+import dev.ventral.layer.Explainable;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Transform;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -30,6 +33,31 @@ public final class AffineMap {
           scope.apply(
               Binary.ADD, products, scope.upload(Collections.nCopies(rows.items(), offsets))));
     };
+  }
+
+  /** Passes the evidence for each output back to the inputs, in proportion to weight × input. */
+  public static List<Array> explain(
+      Array weights, Explainable.Activations activations, Array evidence) {
+    float[] outputs = activations.output().tensors().get(0).read(0).data();
+    int length = weights.shape().columns();
+    double[] slopes = new double[length];
+    for (int row = 0; row < outputs.length; row++) {
+      double gain = outputs[row] == 0 ? 0 : (double) evidence.data()[row] / outputs[row];
+      for (int column = 0; gain != 0 && column < length; column++) {
+        slopes[column] += gain * weights.data()[row * length + column];
+      }
+    }
+    List<Array> shares = new ArrayList<>();
+    int column = 0;
+    for (Tensor part : activations.inputs().get(0).tensors()) {
+      Array input = part.read(0);
+      Array share = Array.zeros(input.shape());
+      for (int i = 0; i < share.data().length; i++) {
+        share.data()[i] = (float) (slopes[column++] * input.data()[i]);
+      }
+      shares.add(share);
+    }
+    return shares;
   }
 
   /**
