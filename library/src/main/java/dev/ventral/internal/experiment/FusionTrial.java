@@ -138,7 +138,7 @@ final class FusionTrial {
     return accuracy(KernelMachine.LINEAR, COST, standardised(rows));
   }
 
-  /** Returns the percentage of test images that are right. Every class has as many. */
+  /** Returns the mean accuracy per class on the test images. */
   double accuracy(KernelMachine machine, double cost, List<Products> features) {
     List<float[]> scores =
         machine
@@ -152,11 +152,11 @@ final class FusionTrial {
             .scores(
                 features.stream().map(feature -> feature.rows(training, images.length)).toList())
             .toList();
-    long right =
-        IntStream.range(0, scores.size())
-            .filter(i -> top(scores.get(i)) == labels[training + i])
-            .count();
-    return 100.0 * right / scores.size();
+    Scorer scorer = new Scorer(classes);
+    for (int image = 0; image < scores.size(); image++) {
+      scorer.add(labels[training + image], Scorer.best(scores.get(image)));
+    }
+    return scorer.meanPerClass();
   }
 
   /** Returns the row of a table for accuracies over trials. */
@@ -167,9 +167,5 @@ final class FusionTrial {
 
   private List<Products> products(Rows rows, Standardiser standardiser) {
     return Products.of(job, engine, rows, training, standardiser, rows.partLengths());
-  }
-
-  private static int top(float[] scores) {
-    return IntStream.range(0, scores.length).reduce(0, (a, b) -> scores[b] > scores[a] ? b : a);
   }
 }

@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Scores the linear classifier over trials, on Gram matrices of one pool computed once. */
@@ -24,14 +23,20 @@ final class GramTrials {
   private final Loss loss;
   private final Job job;
 
-  /** Accuracy in percent: each trial's mean over classes, and each class's mean over trials. */
-  record Accuracy(List<Double> byTrial, List<Double> byClass) {
+  /** What each trial scored. */
+  record Accuracy(List<Scorer> trials) {
+    /** Returns each trial's mean over classes. */
+    List<Double> byTrial() {
+      return trials.stream().map(Scorer::meanPerClass).toList();
+    }
+
+    /** Returns a class's mean over trials. */
+    double ofClass(int label) {
+      return Scorer.mean(trials.stream().map(trial -> trial.recall(label)).toList());
+    }
+
     Findings.Row row(String name, @Nullable Double published) {
-      return new Findings.Row(
-          name,
-          Scorer.mean(byTrial),
-          byTrial.size() > 1 ? Scorer.deviation(byTrial) : null,
-          published);
+      return FusionTrial.row(name, byTrial(), published);
     }
   }
 
@@ -64,16 +69,10 @@ final class GramTrials {
 
   /** Scores the features whose Gram matrix is the sum of these. */
   Accuracy score(List<float[][]> grams) {
-    List<double[]> trials = splits.stream().map(split -> byClass(grams, split)).toList();
-    return new Accuracy(
-        trials.stream().map(trial -> Arrays.stream(trial).average().orElseThrow()).toList(),
-        IntStream.range(0, classes.size())
-            .mapToObj(
-                label -> trials.stream().mapToDouble(trial -> trial[label]).average().orElseThrow())
-            .toList());
+    return new Accuracy(splits.stream().map(split -> score(grams, split)).toList());
   }
 
-  private double[] byClass(List<float[][]> grams, Splits.Split split) {
+  private Scorer score(List<float[][]> grams, Splits.Split split) {
     int[] training = split.training();
     float[][] kernel =
         Arrays.stream(training)
@@ -85,15 +84,11 @@ final class GramTrials {
             Arrays.stream(training).map(image -> labels[image]).toArray(),
             classes.size(),
             job);
-    double[] right = new double[classes.size()];
-    int[] tested = new int[classes.size()];
+    Scorer scorer = new Scorer(classes.size());
     for (int image : split.test()) {
-      tested[labels[image]]++;
-      right[labels[image]] +=
-          best(duals, similarities(grams, image, training)) == labels[image] ? 100 : 0;
+      scorer.add(labels[image], Scorer.best(scores(duals, similarities(grams, image, training))));
     }
-    Arrays.setAll(right, label -> right[label] / tested[label]);
-    return right;
+    return scorer;
   }
 
   private static float[] similarities(List<float[][]> grams, int image, int[] training) {
@@ -106,19 +101,13 @@ final class GramTrials {
     return sum;
   }
 
-  private static int best(float[][] duals, float[] similarities) {
-    int best = 0;
-    double highest = Double.NEGATIVE_INFINITY;
+  private static float[] scores(float[][] duals, float[] similarities) {
+    float[] scores = new float[duals.length];
     for (int label = 0; label < duals.length; label++) {
-      double score = 0;
       for (int i = 0; i < similarities.length; i++) {
-        score += duals[label][i] * similarities[i];
-      }
-      if (score > highest) {
-        highest = score;
-        best = label;
+        scores[label] += duals[label][i] * similarities[i];
       }
     }
-    return best;
+    return scores;
   }
 }

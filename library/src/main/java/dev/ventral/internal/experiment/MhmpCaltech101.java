@@ -191,9 +191,7 @@ public final class MhmpCaltech101 implements Experiment {
     ToDoubleFunction<Integer> spread =
         label -> {
           var accuracies =
-              paths.values().stream()
-                  .mapToDouble(path -> path.byClass().get(label))
-                  .summaryStatistics();
+              paths.values().stream().mapToDouble(path -> path.ofClass(label)).summaryStatistics();
           return accuracies.getMax() - accuracies.getMin();
         };
     List<Findings.Row> rows = new ArrayList<>();
@@ -208,7 +206,7 @@ public final class MhmpCaltech101 implements Experiment {
                         rows.add(
                             new Findings.Row(
                                 classes.get(label) + " " + path,
-                                accuracy.byClass().get(label),
+                                accuracy.ofClass(label),
                                 null,
                                 null))));
     return new Findings.Table("The classes on which the paths differ most, in percent", rows);
