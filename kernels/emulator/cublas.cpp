@@ -11,8 +11,15 @@ using namespace emulator;
 
 namespace {
 
-enum { BLAS_SUCCESS = 0, BLAS_INVALID_VALUE = 7, BLAS_EXECUTION_FAILED = 13 };
+enum {
+  BLAS_SUCCESS = 0,
+  BLAS_NOT_INITIALIZED = 1,
+  BLAS_INVALID_VALUE = 7,
+  BLAS_ARCH_MISMATCH = 8,
+  BLAS_EXECUTION_FAILED = 13
+};
 constexpr int TF32_MATH = 3;
+constexpr int OLDEST_FOR_TF32 = 80, OLDEST_FOR_CUBLAS_13 = 75;
 
 struct Handle {
   Stream* stream = nullptr;
@@ -95,6 +102,9 @@ bool fits(const float* matrix, int rows, int columns, int stride) {
 }  // namespace
 
 API cublasCreate_v2(Handle** handle) {
+  long broken = settings[BROKEN_CUBLAS];
+  if (broken == 1 || broken == MAJOR_VERSION) return BLAS_NOT_INITIALIZED;
+  if (MAJOR_VERSION >= 13 && card().capability < OLDEST_FOR_CUBLAS_13) return BLAS_ARCH_MISMATCH;
   *handle = new Handle;
   return BLAS_SUCCESS;
 }
@@ -134,8 +144,12 @@ API cublasSgemm_v2(Handle* handle, int transposeA, int transposeB, int m, int n,
   }
   Operand left = transposeA ? Operand{a, (size_t)lda, 1, m} : Operand{a, 1, (size_t)lda, m};
   Operand right = transposeB ? Operand{b, 1, (size_t)ldb, n} : Operand{b, (size_t)ldb, 1, n};
-  auto work = [=, alpha = *alpha, beta = *beta, tf32 = handle->mathMode == TF32_MATH] {
-    multiply(left, right, k, alpha, beta, c, ldc, tf32);
+  bool tf32 = handle->mathMode == TF32_MATH && card().capability >= OLDEST_FOR_TF32;
+  count("products");
+  count("productsInTf32", tf32);
+  count("productMultiplyAdds", (long)m * n * k);
+  auto work = [=, alpha = *alpha, beta = *beta] {
+    if (!settings[KERNELS_OFF]) multiply(left, right, k, alpha, beta, c, ldc, tf32);
   };
   return enqueue(handle->stream, work) ? BLAS_EXECUTION_FAILED : BLAS_SUCCESS;
 }

@@ -39,16 +39,16 @@ API cuDeviceGetName(char* name, int size, int) {
 }
 
 API cuDeviceTotalMem_v2(size_t* bytes, int) {
-  *bytes = settings[MEMORY_KIB] << 10;
+  *bytes = deviceBytes();
   return SUCCESS;
 }
 
 API cuDeviceGetAttribute(int* value, int attribute, int) {
   constexpr int MULTIPROCESSORS = 16, CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76;
   switch (attribute) {
-    case MULTIPROCESSORS: *value = 16; return SUCCESS;
-    case CAPABILITY_MAJOR: *value = 9; return SUCCESS;
-    case CAPABILITY_MINOR: *value = 0; return SUCCESS;
+    case MULTIPROCESSORS: *value = card().multiprocessors; return SUCCESS;
+    case CAPABILITY_MAJOR: *value = card().capability / 10; return SUCCESS;
+    case CAPABILITY_MINOR: *value = card().capability % 10; return SUCCESS;
     default: return INVALID_VALUE;
   }
 }
@@ -65,6 +65,7 @@ API cuDevicePrimaryCtxRelease_v2(int device) {
   std::lock_guard<std::recursive_mutex> held(lock);
   if (device < 0 || device >= MAX_DEVICES || !devices[device].users) return INVALID_CONTEXT;
   if (--devices[device].users == 0) devices[device].fault = SUCCESS;
+  publishCounts();
   return SUCCESS;
 }
 
@@ -75,5 +76,5 @@ API cuCtxSetCurrent(Device* context) {
 
 API cuCtxSynchronize() {
   IN_CONTEXT;
-  return finishAll(*current);
+  return waitForAll(*current);
 }

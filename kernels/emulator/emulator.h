@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "counts.h"
 #include "kernel.h"
 
 namespace emulator {
@@ -38,13 +39,29 @@ enum Setting {
   DRIVER_VERSION,
   REFUSE_LAUNCH,
   LOSE_DEVICE,
+  CARD,
+  KERNELS_OFF,
+  NOISE_PERCENT,
+  BROKEN_CUBLAS,
+  REFUSE_ALLOCATION,
   DEFECT,
   SETTING_COUNT
 };
-extern long settings[SETTING_COUNT];
+EXPORTED extern long settings[SETTING_COUNT];
 
 // Counts a setting down, and returns whether it has just reached zero.
 bool comesDue(Setting countdown);
+
+// What every device poses as.
+struct Card {
+  const char* name;
+  long gib;
+  int multiprocessors;
+  int capability;  // 10 times the major plus the minor
+};
+
+EXPORTED const Card& card();
+long deviceBytes();
 
 // driver.cpp
 struct Stream;
@@ -83,7 +100,7 @@ struct Stream {
 };
 
 EXPORTED Status enqueue(Stream* stream, std::function<void()> work);
-Status finishAll(Device& device);
+Status waitForAll(Device& device);
 
 // memory.cpp
 EXPORTED bool onCurrentDevice(const void* address, size_t size);

@@ -39,7 +39,7 @@ char* reserve(void* address, size_t size) {
   return (char*)mmap(address, size, PROT_NONE, flags, -1, 0);
 }
 
-size_t freeBytes() { return std::max(0L, (settings[MEMORY_KIB] << 10) - (long)current->allocated); }
+size_t freeBytes() { return std::max(0L, deviceBytes() - (long)current->allocated); }
 
 }  // namespace
 
@@ -61,23 +61,26 @@ using namespace emulator;
 API cuMemGetInfo_v2(size_t* free, size_t* total) {
   IN_HEALTHY_CONTEXT;
   *free = freeBytes();
-  *total = settings[MEMORY_KIB] << 10;
+  *total = deviceBytes();
   return SUCCESS;
 }
 
 API cuMemAlloc_v2(char** address, size_t size) {
   IN_HEALTHY_CONTEXT;
   if (size == 0) return INVALID_VALUE;
-  if (size > freeBytes()) return OUT_OF_MEMORY;
+  if (size > freeBytes() || comesDue(REFUSE_ALLOCATION)) return OUT_OF_MEMORY;
+  DeviceTime timed;
   size_t body = (size + PAGE - 1) / PAGE * PAGE;
   char* mapping = reserve(nullptr, body + 2 * GUARD);
   if (mapping == MAP_FAILED || mprotect(mapping + GUARD, body, PROT_READ | PROT_WRITE)) {
     return OUT_OF_MEMORY;
   }
-  memset(mapping + GUARD, 0xff, body);
+  if (!settings[KERNELS_OFF]) memset(mapping + GUARD, 0xff, body);
   *address = mapping + GUARD + (settings[GUARD_BEFORE] ? 0 : body - size);
   onDevices[*address] = {size, current, mapping, body + 2 * GUARD};
   current->allocated += size;
+  count("allocations");
+  count("bytesAllocated", size);
   return SUCCESS;
 }
 
@@ -86,6 +89,8 @@ API cuMemFree_v2(char* address) {
   IN_CONTEXT;
   auto found = onDevices.find(address);
   if (found == onDevices.end() || found->second.device != current) return INVALID_VALUE;
+  DeviceTime timed;
+  count("frees");
   current->allocated -= found->second.size;
   reserve(found->second.mapping, found->second.mapped);
   quarantine.push_back(found->second);
@@ -102,6 +107,7 @@ API cuMemHostAlloc(char** address, size_t size, unsigned) {
   *address = (char*)malloc(size);
   if (!*address) return OUT_OF_MEMORY;
   pinned[*address] = {size, current};
+  count("pinnedAllocations");
   return SUCCESS;
 }
 
@@ -137,25 +143,51 @@ static int enqueueOn(Range target, Range source, Stream* stream, std::function<v
 }
 
 static int copy(Range target, Range source, Stream* stream) {
-  return enqueueOn(target, source, stream,
-                   [=] { memcpy((void*)target.address, source.address, source.size); });
+  return enqueueOn(target, source, stream, [=] {
+    if (!settings[KERNELS_OFF]) memcpy((void*)target.address, source.address, source.size);
+  });
+}
+
+// Stands in for a download when the kernels are off. What lies in device memory then is stale, and
+// could be read as an index, so the host gets zeros: empty sparse rows, and dense zeros. Noise goes
+// only into even words, which leaves the count of every Span zero.
+static void inventDownload(void* target, size_t size) {
+  memset(target, 0, size);
+  if (settings[NOISE_PERCENT] <= 0) return;
+  size_t meanGap = std::max(1L, 50 / settings[NOISE_PERCENT]);
+  uint64_t random = size;
+  for (size_t pair = 0; pair < size / 8; pair += 1 + (random >> 32) % (2 * meanGap - 1)) {
+    random = random * 6364136223846793005 + 1442695040888963407;
+    float value = ((random >> 48) + 1) / 65536.f;
+    memcpy((char*)target + 8 * pair, &value, sizeof value);
+  }
 }
 
 // A real driver accepts pageable host memory too, but then the copy waits; here that is an error.
 API cuMemcpyHtoDAsync_v2(void* target, const void* source, size_t size, Stream* stream) {
+  count("uploads");
+  count("bytesUp", size);
   return copy({target, size, onDevices}, {source, size, pinned}, stream);
 }
 
 API cuMemcpyDtoHAsync_v2(void* target, const void* source, size_t size, Stream* stream) {
-  return copy({target, size, pinned}, {source, size, onDevices}, stream);
+  count("downloads");
+  count("bytesDown", size);
+  Range to = {target, size, pinned}, from = {source, size, onDevices};
+  if (!settings[KERNELS_OFF]) return copy(to, from, stream);
+  return enqueueOn(to, from, stream, [=] { inventDownload(target, size); });
 }
 
 API cuMemcpyDtoDAsync_v2(void* target, const void* source, size_t size, Stream* stream) {
+  count("copies");
   return copy({target, size, onDevices}, {source, size, onDevices}, stream);
 }
 
-API cuMemsetD32Async(unsigned* target, unsigned word, size_t count, Stream* stream) {
+API cuMemsetD32Async(unsigned* target, unsigned word, size_t words, Stream* stream) {
   if ((size_t)target % sizeof word) return INVALID_VALUE;
-  Range range = {target, count * sizeof word, onDevices};
-  return enqueueOn(range, range, stream, [=] { std::fill_n(target, count, word); });
+  Range range = {target, words * sizeof word, onDevices};
+  count("fills");
+  return enqueueOn(range, range, stream, [=] {
+    if (!settings[KERNELS_OFF]) std::fill_n(target, words, word);
+  });
 }

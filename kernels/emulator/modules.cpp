@@ -120,9 +120,12 @@ API cuLaunchKernel(Function* function, unsigned gridX, unsigned gridY, unsigned 
   }
   if (end != buffer.size()) return INVALID_VALUE;
   if (comesDue(REFUSE_LAUNCH)) return LAUNCH_OUT_OF_RESOURCES;
+  count("launches");
+  count(std::string("launches.") + kernel->name);
 
   const CompiledModule* module = function->module->compiled;
   return enqueue(stream, [=]() mutable {
+    if (settings[KERNELS_OFF]) return;
     std::vector<void*> arguments;
     for (size_t offset : offsets) arguments.push_back(&buffer[offset]);
     current->fault = comesDue(LOSE_DEVICE)

@@ -12,6 +12,7 @@ static bool isCurrent(Stream* stream) { return current->streams.count(stream); }
 static unsigned long endOf(Stream& stream) { return stream.finished + stream.pending.size(); }
 
 static Status finishUpTo(Stream& stream, unsigned long position) {
+  DeviceTime timed;
   for (; stream.finished < position; stream.finished++) {
     if (!stream.device->fault) stream.pending.front()();
     stream.pending.pop_front();
@@ -19,9 +20,16 @@ static Status finishUpTo(Stream& stream, unsigned long position) {
   return stream.device->fault;
 }
 
-Status finishAll(Device& device) {
+// Every wait counts, even one that finds the work done: on a card, that is a matter of timing.
+static Status afterWait(Status status) {
+  count("waits");
+  publishCounts();
+  return status;
+}
+
+Status waitForAll(Device& device) {
   for (Stream* stream : device.streams) finishUpTo(*stream, endOf(*stream));
-  return device.fault;
+  return afterWait(device.fault);
 }
 
 Status enqueue(Stream* stream, std::function<void()> work) {
@@ -44,7 +52,7 @@ API cuStreamCreate(Stream** stream, unsigned) {
 
 API cuStreamSynchronize(Stream* stream) {
   IN_CONTEXT;
-  return isCurrent(stream) ? finishUpTo(*stream, endOf(*stream)) : INVALID_HANDLE;
+  return isCurrent(stream) ? afterWait(finishUpTo(*stream, endOf(*stream))) : INVALID_HANDLE;
 }
 
 API cuStreamDestroy_v2(Stream* stream) {
@@ -71,7 +79,8 @@ API cuEventRecord(Event* event, Stream* stream) {
 
 API cuEventSynchronize(Event* event) {
   IN_HEALTHY_CONTEXT;
-  return isCurrent(event->stream) ? finishUpTo(*event->stream, event->position) : SUCCESS;
+  return afterWait(
+      isCurrent(event->stream) ? finishUpTo(*event->stream, event->position) : SUCCESS);
 }
 
 API cuEventDestroy_v2(Event* event) {

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
@@ -45,7 +46,12 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
     DRIVER_VERSION(4),
     REFUSE_LAUNCH(5),
     LOSE_DEVICE(6),
-    DEFECT(7);
+    CARD(7),
+    KERNELS_OFF(8),
+    NOISE_PERCENT(9),
+    BROKEN_CUBLAS(10),
+    REFUSE_ALLOCATION(11),
+    DEFECT(12);
 
     private final int number;
 
@@ -57,6 +63,25 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
     public void set(long value) {
       folder();
       CHANGED.putIfAbsent(this, exchange(this, value));
+    }
+  }
+
+  /** The cards that the emulator can pose as, numbered as in {@code settings.cpp}. */
+  public enum Card {
+    GTX_1080(1),
+    T4(2),
+    RTX_3060(3),
+    H100(4);
+
+    private final int number;
+
+    Card(int number) {
+      this.number = number;
+    }
+
+    /** Gives engines opened in the rest of this test this card's memory, size and capability. */
+    public void pose() {
+      Setting.CARD.set(number);
     }
   }
 
@@ -93,6 +118,19 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
   /** Returns the memory that the driver has given out on one device. */
   public static native long allocatedBytes(int device);
 
+  /**
+   * Returns what some work asks of the driver, by the names in {@code docs/emulator.md}. A count
+   * that stays at zero is left out. Kernels run, and their instructions count, only at a wait.
+   */
+  public static Map<String, Long> countsOf(Runnable work) {
+    Map<String, Long> before = counts();
+    work.run();
+    Map<String, Long> added = counts();
+    added.replaceAll((name, total) -> total - before.getOrDefault(name, 0L));
+    added.values().removeIf(count -> count == 0);
+    return added;
+  }
+
   /** Runs a program that must succeed, and returns its standard output. */
   static String output(ProcessBuilder command) {
     try {
@@ -106,6 +144,22 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
       throw new UncheckedIOException(e);
     }
   }
+
+  private static Map<String, Long> counts() {
+    folder();
+    StringBuilder text = new StringBuilder();
+    for (long next = countsCharacter(0); next != 0; next = countsCharacter(text.length())) {
+      text.append((char) next);
+    }
+    Map<String, Long> counts = new TreeMap<>();
+    for (String line : text.toString().lines().toList()) {
+      String[] parts = line.split("=", 2);
+      counts.put(parts[0], Long.parseLong(parts[1]));
+    }
+    return counts;
+  }
+
+  private static native long countsCharacter(int index);
 
   private static long exchange(Setting setting, long value) {
     return exchange(setting.number, value);
