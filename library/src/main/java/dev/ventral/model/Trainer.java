@@ -8,7 +8,6 @@ import dev.ventral.internal.fit.Splits;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.model.ModelFile;
-import dev.ventral.internal.model.StrongestPatches;
 import dev.ventral.internal.run.LayerOutputs;
 import dev.ventral.internal.run.Result;
 import dev.ventral.internal.run.Runner;
@@ -168,7 +167,7 @@ public final class Trainer {
       return new Model(
           new ModelFile.Contents(
               graph,
-              StrongestPatches.addExamples(runner, used),
+              runner.network().learned(),
               labels,
               job.seed(),
               provenance(runner, used.size())));

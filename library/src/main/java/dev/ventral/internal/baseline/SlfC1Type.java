@@ -1,6 +1,7 @@
 package dev.ventral.internal.baseline;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
@@ -16,13 +17,18 @@ import dev.ventral.engine.op.Window;
 import dev.ventral.image.Image;
 import dev.ventral.internal.layer.Gabor;
 import dev.ventral.internal.layer.Positions;
+import dev.ventral.layer.Drawable;
+import dev.ventral.layer.Figure;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
+import dev.ventral.layer.Transform;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -59,11 +65,27 @@ public final class SlfC1Type implements LayerType {
 
   @Override
   public Layer create(Settings settings) {
-    return (learned, planner) -> {
-      Plan bank =
-          planner.apply(
-              new FilterBank(
-                  List.of(Gabor.filters(GABOR_SCALE, settings.get(ORIENTATIONS))), Gabor.BLACK));
+    return new Levels(settings);
+  }
+
+  private record Levels(Settings settings) implements Layer, Drawable {
+    @Override
+    public List<Figure> figures(Context context) {
+      return List.of(Gabor.figure(filters()));
+    }
+
+    @Override
+    public Figure.Style outputStyle() {
+      return Figure.Style.ORIENTATIONS;
+    }
+
+    private List<Array> filters() {
+      return List.of(Gabor.filters(GABOR_SCALE, settings.get(ORIENTATIONS)));
+    }
+
+    @Override
+    public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
+      Plan bank = planner.apply(new FilterBank(filters(), Gabor.BLACK));
       return (scope, inputs) -> {
         Tensor largest = inputs.get(0).only();
         Tensor fine = inhibit(scope, scope.apply(bank, largest));
@@ -87,7 +109,7 @@ public final class SlfC1Type implements LayerType {
         }
         return Parts.numbered("level", levels);
       };
-    };
+    }
   }
 
   private static Array shrink(Image image, double divisor) {

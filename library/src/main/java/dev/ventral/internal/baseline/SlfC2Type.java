@@ -10,11 +10,15 @@ import dev.ventral.engine.op.Flatten;
 import dev.ventral.engine.op.Window;
 import dev.ventral.internal.layer.Learned;
 import dev.ventral.internal.layer.Patches;
+import dev.ventral.internal.layer.PrototypeSets;
 import dev.ventral.internal.layer.PrototypeSource;
+import dev.ventral.layer.Drawable;
+import dev.ventral.layer.Figure;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Parts;
+import dev.ventral.layer.Revealing;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
 import dev.ventral.layer.Training;
@@ -24,6 +28,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -57,47 +62,59 @@ public final class SlfC2Type implements LayerType {
 
   @Override
   public Layer create(Settings settings) {
-    PrototypeSource origin = new PrototypeSource(settings.get(PrototypeSource.FOLDER));
-    return new Layer() {
-      @Override
-      public Learning learning() {
-        return origin.learning();
-      }
+    return new Matches(settings, new PrototypeSource(settings.get(PrototypeSource.FOLDER)));
+  }
 
-      @Override
-      public Map<String, Array> learn(Training training) {
-        return cut(origin.images(training), settings.get(WINDOWS), settings.get(COUNT));
-      }
+  private record Matches(Settings settings, PrototypeSource origin)
+      implements Layer, Drawable, Revealing {
+    @Override
+    public List<Figure> figures(Context context) {
+      return PrototypeSets.figures(context);
+    }
 
-      @Override
-      public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
-        List<LocalPrototypes> sets = new ArrayList<>();
-        for (Array prototypes : Learned.numbered(learned, "prototypes")) {
-          sets.add(
-              new LocalPrototypes(
-                  prototypes,
-                  Learned.array(learned, "sources" + sets.size()),
-                  settings.get(REACH),
-                  planner));
-        }
-        return (scope, inputs) -> {
-          List<Tensor> levels = inputs.get(0).tensors();
-          List<Tensor> withSquares =
-              levels.stream()
-                  .map(
-                      level ->
-                          scope.apply(
-                              new Concat(), level, scope.apply(Binary.MULTIPLY, level, level)))
-                  .toList();
-          return Parts.of(
-              scope.apply(
-                  new Flatten(),
-                  sets.stream()
-                      .map(set -> set.similarities(scope, withSquares))
-                      .toArray(Tensor[]::new)));
-        };
+    @Override
+    public Optional<String> retained(Map<String, Array> learned) {
+      return PrototypeSets.retained(learned);
+    }
+
+    @Override
+    public Learning learning() {
+      return origin.learning();
+    }
+
+    @Override
+    public Map<String, Array> learn(Training training) {
+      return cut(origin.images(training), settings.get(WINDOWS), settings.get(COUNT));
+    }
+
+    @Override
+    public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
+      List<LocalPrototypes> sets = new ArrayList<>();
+      for (Array prototypes : Learned.numbered(learned, "prototypes")) {
+        sets.add(
+            new LocalPrototypes(
+                prototypes,
+                Learned.array(learned, "sources" + sets.size()),
+                settings.get(REACH),
+                planner));
       }
-    };
+      return (scope, inputs) -> {
+        List<Tensor> levels = inputs.get(0).tensors();
+        List<Tensor> withSquares =
+            levels.stream()
+                .map(
+                    level ->
+                        scope.apply(
+                            new Concat(), level, scope.apply(Binary.MULTIPLY, level, level)))
+                .toList();
+        return Parts.of(
+            scope.apply(
+                new Flatten(),
+                sets.stream()
+                    .map(set -> set.similarities(scope, withSquares))
+                    .toArray(Tensor[]::new)));
+      };
+    }
   }
 
   private static Map<String, Array> cut(Training images, List<Integer> sides, int count) {

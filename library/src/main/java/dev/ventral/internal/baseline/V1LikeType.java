@@ -2,6 +2,7 @@ package dev.ventral.internal.baseline;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Op;
+import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.Tensor;
@@ -15,12 +16,17 @@ import dev.ventral.engine.op.Unary;
 import dev.ventral.engine.op.Window;
 import dev.ventral.internal.layer.Gabor;
 import dev.ventral.internal.layer.Positions;
+import dev.ventral.layer.Drawable;
+import dev.ventral.layer.Figure;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
+import dev.ventral.layer.Transform;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -52,7 +58,17 @@ public final class V1LikeType implements LayerType {
 
   @Override
   public Layer create(Settings settings) {
-    return (learned, planner) -> {
+    return new BoxSums();
+  }
+
+  private record BoxSums() implements Layer, Drawable {
+    @Override
+    public List<Figure> figures(Context context) {
+      return List.of(Gabor.figure(List.of(filters())));
+    }
+
+    @Override
+    public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
       WideFilters bank = new WideFilters(filters(), planner);
       return (scope, inputs) -> {
         Tensor image = inputs.get(0).only();
@@ -71,7 +87,7 @@ public final class V1LikeType implements LayerType {
           return Parts.of(scope.apply(new GatherAt(Window.POINT, Conditioning.NONE), sums, grid));
         }
       };
-    };
+    }
   }
 
   /** Returns the filters, turned by half a circle since the engine correlates. */

@@ -1,15 +1,23 @@
 package dev.ventral.internal.hmax;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.op.FilterBank;
+import dev.ventral.engine.op.Window;
 import dev.ventral.internal.layer.Gabor;
+import dev.ventral.layer.Drawable;
+import dev.ventral.layer.Figure;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
+import dev.ventral.layer.Local;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
+import dev.ventral.layer.Transform;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** The layer type {@code gabor}, which is S1: one map of normalised responses for each scale. */
@@ -32,13 +40,36 @@ public final class GaborType implements LayerType {
 
   @Override
   public Layer create(Settings settings) {
-    return (learned, planner) -> {
-      List<Array> scales =
-          IntStream.range(0, settings.get(SCALES))
-              .mapToObj(scale -> Gabor.filters(scale, settings.get(ORIENTATIONS)))
-              .toList();
-      Plan bank = planner.apply(new FilterBank(scales, Gabor.BLACK));
+    return new GaborLayer(settings.get(SCALES), settings.get(ORIENTATIONS));
+  }
+
+  private record GaborLayer(int scales, int orientations) implements Layer, Local, Drawable {
+    @Override
+    public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
+      Plan bank = planner.apply(new FilterBank(banks(), Gabor.BLACK));
       return (scope, inputs) -> Parts.numbered("scale", scope.run(bank, inputs.get(0).only()));
-    };
+    }
+
+    @Override
+    public Window window(int scale) {
+      int radius = Gabor.side(scale) / 2;
+      return new Window(Gabor.side(scale), 1, radius, radius);
+    }
+
+    @Override
+    public List<Figure> figures(Context context) {
+      return List.of(Gabor.figure(banks()));
+    }
+
+    @Override
+    public Figure.Style outputStyle() {
+      return Figure.Style.ORIENTATIONS;
+    }
+
+    private List<Array> banks() {
+      return IntStream.range(0, scales)
+          .mapToObj(scale -> Gabor.filters(scale, orientations))
+          .toList();
+    }
   }
 }

@@ -13,17 +13,24 @@ import dev.ventral.engine.op.Nearest;
 import dev.ventral.engine.op.Window;
 import dev.ventral.internal.layer.Learned;
 import dev.ventral.internal.layer.Patches;
+import dev.ventral.internal.layer.PrototypeSets;
 import dev.ventral.internal.layer.PrototypeSource;
+import dev.ventral.layer.Drawable;
+import dev.ventral.layer.Explainable;
+import dev.ventral.layer.Figure;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Parts;
+import dev.ventral.layer.Revealing;
 import dev.ventral.layer.Settings;
 import dev.ventral.layer.Training;
 import dev.ventral.layer.Transform;
+import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -34,7 +41,7 @@ import java.util.stream.IntStream;
  * <p>A set is an array {@code [count, side, side, channels]}. There is one for each window or, if
  * each part has its own, one for each window of the first part, then of the second, and so on.
  */
-final class MatchLayer implements Layer {
+final class MatchLayer implements Layer, Explainable, Drawable, Revealing {
   private static final String SET = "prototypes";
 
   private final Settings settings;
@@ -42,6 +49,8 @@ final class MatchLayer implements Layer {
   private final OptionalInt source;
   private final List<Integer> sides;
   private final CellGrids grids;
+  private final boolean atRegions;
+  private final Nearest.Metric metric;
 
   MatchLayer(Settings settings) {
     this.settings = settings;
@@ -49,6 +58,11 @@ final class MatchLayer implements Layer {
     this.source = settings.get(MatchType.SOURCE);
     this.sides = settings.get(MatchType.WINDOWS);
     this.grids = new CellGrids(settings.get(MatchType.STRIDES), settings.get(MatchType.OFFSETS));
+    this.atRegions = !settings.get(MatchType.POSITIONS).equals("grid");
+    this.metric =
+        settings.get(MatchType.DISTANCE).equals("euclidean")
+            ? Nearest.Metric.EUCLIDEAN
+            : Nearest.Metric.INNER_PRODUCT;
   }
 
   @Override
@@ -71,11 +85,7 @@ final class MatchLayer implements Layer {
   @Override
   public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
     List<Array> sets = Learned.numbered(learned, SET);
-    boolean atRegions = !settings.get(MatchType.POSITIONS).equals("grid");
-    Nearest.Metric metric =
-        settings.get(MatchType.DISTANCE).equals("euclidean")
-            ? Nearest.Metric.EUCLIDEAN
-            : Nearest.Metric.INNER_PRODUCT;
+
     List<Plan> plans = new ArrayList<>();
     for (Array set : sets) {
       int count = set.shape().extent(0);
@@ -92,7 +102,7 @@ final class MatchLayer implements Layer {
         Shape set = sets.get(index).shape();
         GatherAt gather = new GatherAt(padded(set.extent(1)), Conditioning.NONE);
         List<Tensor> searched = new ArrayList<>();
-        for (int part : source.isPresent() ? all(maps.size()) : List.of(index / sides.size())) {
+        for (int part : searchedParts(index, maps.size())) {
           checkChannels(set, maps.get(part));
           searched.add(
               atRegions ? scope.apply(gather, maps.get(part), cells.get(part)) : maps.get(part));
@@ -101,6 +111,41 @@ final class MatchLayer implements Layer {
       }
       return Parts.of(scope.apply(new Flatten(), distances));
     };
+  }
+
+  /** Gives each prototype's evidence to the cells of the window that matched it best. */
+  @Override
+  public List<Array> explain(Activations activations, List<Array> evidence) {
+    Scope scope = activations.scope();
+    List<Tensor> maps = activations.inputs().get(0).tensors();
+    List<Tensor> cells = atRegions ? regionCells(scope, activations.inputs()) : List.of();
+    List<Array> shares =
+        maps.stream().map(map -> Array.zeros(map.shapes().get(0).withColumns(1))).toList();
+    FloatBuffer byPrototype = FloatBuffer.wrap(evidence.get(0).data());
+    List<Array> sets = Learned.numbered(activations.learned(), SET);
+    for (int index = 0; index < sets.size(); index++) {
+      Array set = sets.get(index);
+      BestWindows best = new BestWindows(set, padded(set.shape().extent(1)), metric);
+      for (int part : searchedParts(index, maps.size())) {
+        best.search(scope, part, maps.get(part), atRegions ? cells.get(part) : null);
+      }
+      best.spread(byPrototype, shares);
+    }
+    return shares;
+  }
+
+  @Override
+  public List<Figure> figures(Context context) {
+    return PrototypeSets.figures(context);
+  }
+
+  @Override
+  public Optional<String> retained(Map<String, Array> learned) {
+    return PrototypeSets.retained(learned);
+  }
+
+  private List<Integer> searchedParts(int set, int parts) {
+    return source.isPresent() ? all(parts) : List.of(set / sides.size());
   }
 
   /** Returns the window that has a position at every cell, so that any prototype fits any map. */

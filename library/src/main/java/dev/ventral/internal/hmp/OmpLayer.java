@@ -1,6 +1,7 @@
 package dev.ventral.internal.hmp;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
@@ -10,33 +11,41 @@ import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.GatherAt;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.engine.op.Window;
-import dev.ventral.internal.layer.Illustrated;
 import dev.ventral.internal.sparse.Atoms;
 import dev.ventral.internal.sparse.DictionaryLearner;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.internal.sparse.Objective;
 import dev.ventral.internal.sparse.SampleRows;
 import dev.ventral.internal.sparse.Samples;
+import dev.ventral.job.Job;
+import dev.ventral.layer.Drawable;
+import dev.ventral.layer.Figure;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.Learning;
+import dev.ventral.layer.Local;
 import dev.ventral.layer.Parts;
+import dev.ventral.layer.Revealing;
 import dev.ventral.layer.Settings;
+import dev.ventral.layer.Shardable;
+import dev.ventral.layer.Shards;
 import dev.ventral.layer.Training;
 import dev.ventral.layer.Transform;
 import dev.ventral.sparse.Dictionary;
 import dev.ventral.sparse.Ksvd;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Learns a dictionary from windows of its input by MI-KSVD, and codes every window with it. */
-public final class OmpLayer implements Layer, Illustrated {
+public final class OmpLayer implements Layer, Local, Drawable, Revealing, Shardable {
   /** Keeps rounding noise on a flat patch from being coded. */
   private static final float FLOOR = 1e-12f;
 
@@ -53,8 +62,8 @@ public final class OmpLayer implements Layer, Illustrated {
     this.ofPixels = settings.get(OmpType.NORMALIZER).equals("patch");
   }
 
-  /** Returns the window that is coded. */
-  public Window window() {
+  @Override
+  public Window window(int part) {
     return window;
   }
 
@@ -101,6 +110,49 @@ public final class OmpLayer implements Layer, Illustrated {
                 0,
                 FLOOR));
     return (scope, inputs) -> Parts.of(scope.apply(plan, inputs.get(0).only()));
+  }
+
+  @Override
+  public List<Figure> figures(Context context) {
+    return DictionaryFigures.of(context, window.side(), settings.get(OmpType.EXAMPLES));
+  }
+
+  @Override
+  public Optional<String> retained(Map<String, Array> learned) {
+    return Optional.ofNullable(learned.get(DictionaryFigures.CROPS))
+        .map(crops -> "crops of training pictures, which 'train --model' leaves out");
+  }
+
+  @Override
+  public Map<String, Array> essential(Map<String, Array> learned) {
+    Map<String, Array> essential = new HashMap<>(learned);
+    essential.remove(DictionaryFigures.CROPS);
+    return essential;
+  }
+
+  @Override
+  public Stream<HostArray> rows(Training shard, int first, int total) {
+    return windows(shard, settings.get(OmpType.SAMPLES), first, total);
+  }
+
+  @Override
+  public Shards.Summary summarize(
+      Iterator<HostArray> rows, List<Array> atoms, Engine engine, Job job) {
+    return ShardedSamples.summarize(rows, atoms.get(0), objective(), engine, job);
+  }
+
+  @Override
+  public Map<String, Array> learn(Shards shards, Training driver) {
+    ShardedSamples samples = new ShardedSamples(shards);
+    checkAny(samples);
+    return toArrays(
+        samples.learn(
+            "learning " + driver.layer(),
+            start(samples, driver.random(-1)),
+            settings.get(OmpType.ITERATIONS),
+            objective(),
+            driver.engine(),
+            driver.job()));
   }
 
   /** Returns the dictionary that learning starts from. */

@@ -31,14 +31,13 @@ public final class OmpType implements LayerType {
   static final Setting<Double> INCOHERENCE =
       Setting.number("incoherence", 0.1, 0, 100, "weight of mutual coherence; 0 gives plain KSVD");
 
-  /** How many patches of training images the model keeps, to show what an atom stands for. */
-  public static final Setting<Integer> EXAMPLES =
+  static final Setting<Integer> EXAMPLES =
       Setting.integer(
           "examples",
           6,
           0,
           32,
-          "patches of training images that the model keeps to show each of an upper layer's first atoms");
+          "patches that a report on some images draws for each atom of an upper layer");
 
   @Override
   public String name() {

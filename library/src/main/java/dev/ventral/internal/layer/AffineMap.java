@@ -27,7 +27,7 @@ public final class AffineMap {
     Plan product = planner.apply(Correlate.rowsWith(weights));
     return (scope, inputs) -> {
       Tensor rows = inputs.get(0).flatten(scope);
-      boolean itemByItem = scope.engine().preferredBatch() == 1 && rows.items() > 1;
+      boolean itemByItem = !scope.engine().isAccelerator() && rows.items() > 1;
       Tensor products = itemByItem ? stacked(scope, product, rows) : scope.apply(product, rows);
       return Parts.of(
           scope.apply(

@@ -2,7 +2,9 @@ package dev.ventral.internal.layer;
 
 import dev.ventral.engine.Array;
 import dev.ventral.internal.linalg.Matrix;
+import dev.ventral.layer.Figure;
 import java.util.Arrays;
+import java.util.List;
 
 /** The Gabor filters of HMAX (Serre, Wolf, Bileschi, Riesenhuber and Poggio 2007). */
 public final class Gabor {
@@ -18,7 +20,7 @@ public final class Gabor {
    * 2 · scale. Angles rise evenly from 90°, so four are 90°, −45°, 0° and 45°.
    */
   public static Array filters(int scale, int orientations) {
-    int side = 7 + 2 * scale;
+    int side = side(scale);
     double wavelength = 2 * side / (4 - 0.05 * scale);
     double deviation = 0.8 * wavelength;
     return bank(
@@ -34,6 +36,11 @@ public final class Gabor {
           return Math.exp(-(u * u + v * v) / (2 * deviation * deviation))
               * Math.cos(2 * Math.PI * u / wavelength);
         });
+  }
+
+  /** Returns the side of a scale's filters. */
+  public static int side(int scale) {
+    return 7 + 2 * scale;
   }
 
   /** Samples filters {@code [count, side, side]}, and gives each zero mean and unit norm. */
@@ -56,5 +63,21 @@ public final class Gabor {
   @FunctionalInterface
   public interface Profile {
     double at(int filter, int x, int y);
+  }
+
+  /** Draws banks {@code [filters, side, side]}. */
+  public static Figure figure(List<Array> banks) {
+    return new Figure.Gallery(
+        "Gabor filters, which are fixed. Gray is zero.",
+        Figure.Style.SIGNED,
+        banks.stream()
+            .map(
+                bank -> {
+                  int side = bank.shape().columns();
+                  return Figure.Group.of(
+                      "%d × %1$d pixels".formatted(side),
+                      bank.reshape(bank.shape().extent(0), side, side, 1));
+                })
+            .toList());
   }
 }

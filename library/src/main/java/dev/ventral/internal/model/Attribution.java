@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Splits a linear classifier's score among pixels. A pyramid's feature is the maximum of one code,
@@ -56,7 +57,11 @@ public final class Attribution {
       String codes = pyramid.inputs().get(0);
       ReceptiveField field =
           ReceptiveField.of(graph, codes).orElseThrow(() -> refusal(graph.node(codes)));
-      routes.add(new Route(field, pyramid.settings().get(PyramidType.GRIDS)));
+      routes.add(
+          new Route(
+              field,
+              ((List<?>) Objects.requireNonNull(pyramid.settings().asMap().get("grids")))
+                  .stream().map(Integer.class::cast).toList()));
       layers.addAll(List.of(field.picture(), codes, name));
     }
   }

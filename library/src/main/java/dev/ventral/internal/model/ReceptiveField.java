@@ -5,9 +5,8 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Window;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
-import dev.ventral.internal.hmp.CellsType;
 import dev.ventral.internal.hmp.GrayType;
-import dev.ventral.internal.hmp.OmpLayer;
+import dev.ventral.layer.Local;
 import java.util.Optional;
 
 /**
@@ -24,14 +23,10 @@ record ReceptiveField(String picture, int side, int step) {
         || (node.type() instanceof GrayType && graph.node(node.inputs().get(0)).isInput())) {
       return Optional.of(new ReceptiveField(layer, 1, 1));
     }
-    Window window;
-    if (node.layer() instanceof OmpLayer omp) {
-      window = omp.window();
-    } else if (node.type() instanceof CellsType) {
-      window = Window.of(node.settings().get(CellsType.SIDE), node.settings().get(CellsType.SIDE));
-    } else {
+    if (!(node.layer() instanceof Local local)) {
       return Optional.empty();
     }
+    Window window = local.window(0);
     return of(graph, node.inputs().get(0))
         .map(
             below ->

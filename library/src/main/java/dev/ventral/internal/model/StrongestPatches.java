@@ -1,32 +1,19 @@
 package dev.ventral.internal.model;
 
-import static dev.ventral.internal.layer.Illustrated.EXAMPLES;
-
-import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
-import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.image.ImageSource;
 import dev.ventral.internal.graph.Graph;
-import dev.ventral.internal.graph.Node;
-import dev.ventral.internal.hmp.OmpLayer;
-import dev.ventral.internal.hmp.OmpType;
 import dev.ventral.internal.run.Runner;
-import dev.ventral.internal.sparse.Draw;
 import dev.ventral.job.Skipped;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Shows what atoms stand for, by the patches of pictures that excite them most. */
 public final class StrongestPatches {
-  private static final int ATOMS_WITH_EXAMPLES = 48;
-  private static final int IMAGES_FOR_EXAMPLES = 24;
 
   private record Excitement(float strength, Array patch) {}
 
@@ -69,66 +56,6 @@ public final class StrongestPatches {
     return found.byAtom.stream()
         .map(best -> best.stream().map(Excitement::patch).toList())
         .toList();
-  }
-
-  /**
-   * Returns a network's arrays, with examples from some of its training images added to each upper
-   * {@code omp} layer that has none, as {@code [atoms, examples, side, side, channels]}.
-   */
-  public static Map<String, Map<String, Array>> addExamples(
-      Runner runner, List<Dataset.Entry> training) {
-    Graph graph = runner.network().graph();
-    Map<String, Map<String, Array>> learned = new HashMap<>(runner.network().learned());
-    int[] chosen =
-        Draw.distinct(IMAGES_FOR_EXAMPLES, training.size(), runner.job().random("examples", 0));
-    learned.replaceAll(
-        (layer, arrays) -> {
-          Node node = graph.node(layer);
-          boolean upper =
-              node.layer() instanceof OmpLayer
-                  && ReceptiveField.of(graph, layer)
-                      .filter(field -> !node.inputs().contains(field.picture()))
-                      .isPresent();
-          if (!upper
-              || arrays.containsKey(EXAMPLES)
-              || node.settings().get(OmpType.EXAMPLES) == 0) {
-            return arrays;
-          }
-          int perAtom = node.settings().get(OmpType.EXAMPLES);
-          Stream<ImageSource> images =
-              Arrays.stream(chosen).mapToObj(index -> training.get(index).image());
-          Map<String, Array> extended = new HashMap<>(arrays);
-          stack(find(runner, images, layer, ATOMS_WITH_EXAMPLES, perAtom), perAtom)
-              .ifPresent(stack -> extended.put(EXAMPLES, stack));
-          return extended;
-        });
-    return learned;
-  }
-
-  /** Leaves black the places of an atom that has too few patches. */
-  private static Optional<Array> stack(List<List<Array>> patches, int perAtom) {
-    return patches.stream()
-        .flatMap(List::stream)
-        .findFirst()
-        .map(
-            first -> {
-              int side = first.shape().extent(0);
-              int length = first.data().length;
-              Array stack =
-                  Array.zeros(
-                      Shape.of(patches.size(), perAtom, side, side, first.shape().columns()));
-              for (int atom = 0; atom < patches.size(); atom++) {
-                for (int rank = 0; rank < patches.get(atom).size(); rank++) {
-                  System.arraycopy(
-                      patches.get(atom).get(rank).data(),
-                      0,
-                      stack.data(),
-                      (atom * perAtom + rank) * length,
-                      length);
-                }
-              }
-              return stack;
-            });
   }
 
   private StrongestPatches offer(Array picture, SparseArray codes) {

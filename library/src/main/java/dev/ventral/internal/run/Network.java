@@ -9,7 +9,6 @@ import dev.ventral.engine.Tensor;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.io.Digest;
-import dev.ventral.internal.layer.Illustrated;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Transform;
@@ -89,11 +88,7 @@ public final class Network implements AutoCloseable {
     String key = keys.get(layer);
     if (key == null) {
       Node node = graph.node(layer);
-      Map<String, Array> arrays = new HashMap<>(learned.getOrDefault(layer, Map.of()));
-      if (node.layer() instanceof Illustrated) {
-        arrays.remove(Illustrated.EXAMPLES);
-      }
-      key = Digest.of(definitionKey(node), arrays);
+      key = Digest.of(definitionKey(node), learned.getOrDefault(layer, Map.of()));
       keys.put(layer, key);
     }
     return key;
