@@ -148,8 +148,11 @@ API cublasSgemm_v2(Handle* handle, int transposeA, int transposeB, int m, int n,
   count("products");
   count("productsInTf32", tf32);
   count("productMultiplyAdds", (long)m * n * k);
+  bool trial = (size_t)m * n * k <= TRIAL_WORDS;
   auto work = [=, alpha = *alpha, beta = *beta] {
-    if (!settings[KERNELS_OFF]) multiply(left, right, k, alpha, beta, c, ldc, tf32);
+    if (trial || !settings[KERNELS_OFF]) multiply(left, right, k, alpha, beta, c, ldc, tf32);
   };
-  return enqueue(handle->stream, work) ? BLAS_EXECUTION_FAILED : BLAS_SUCCESS;
+  if (enqueue(handle->stream, work)) return BLAS_EXECUTION_FAILED;
+  if (trial) handle->stream->trialResult = c;
+  return BLAS_SUCCESS;
 }

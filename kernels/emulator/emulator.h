@@ -97,7 +97,12 @@ struct Stream {
   Device* device;
   std::deque<std::function<void()>> pending;
   unsigned long finished = 0;
+  const void* trialResult = nullptr;  // set while the last work is a trial product
 };
+
+// The engine tries cuBLAS on a tiny product before it trusts it. So even with the kernels off,
+// copies and products of up to this many words are done, and such a product can be downloaded.
+constexpr size_t TRIAL_WORDS = 64;
 
 EXPORTED Status enqueue(Stream* stream, std::function<void()> work);
 Status waitForAll(Device& device);

@@ -144,7 +144,8 @@ static int enqueueOn(Range target, Range source, Stream* stream, std::function<v
 
 static int copy(Range target, Range source, Stream* stream) {
   return enqueueOn(target, source, stream, [=] {
-    if (!settings[KERNELS_OFF]) memcpy((void*)target.address, source.address, source.size);
+    if (settings[KERNELS_OFF] && source.size > TRIAL_WORDS * sizeof(float)) return;
+    memcpy((void*)target.address, source.address, source.size);
   });
 }
 
@@ -174,7 +175,9 @@ API cuMemcpyDtoHAsync_v2(void* target, const void* source, size_t size, Stream* 
   count("downloads");
   count("bytesDown", size);
   Range to = {target, size, pinned}, from = {source, size, onDevices};
-  if (!settings[KERNELS_OFF]) return copy(to, from, stream);
+  if (!settings[KERNELS_OFF] || (stream && stream->trialResult == source)) {
+    return copy(to, from, stream);
+  }
   return enqueueOn(to, from, stream, [=] { inventDownload(target, size); });
 }
 

@@ -35,6 +35,7 @@ Status waitForAll(Device& device) {
 Status enqueue(Stream* stream, std::function<void()> work) {
   IN_HEALTHY_CONTEXT;
   if (!isCurrent(stream)) return INVALID_HANDLE;
+  stream->trialResult = nullptr;
   stream->pending.push_back(std::move(work));
   return SUCCESS;
 }
