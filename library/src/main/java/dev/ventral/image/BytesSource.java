@@ -23,10 +23,12 @@ final class BytesSource implements ImageSource {
 
   @Override
   public <T> T read(Function<Image, T> use) throws IOException {
-    return Decoder.read(
-        ByteBuffer.wrap(content),
-        name,
-        (pixels, orientation) -> use.apply(new Image(pixels, orientation)));
+    return Decoder.read(ByteBuffer.wrap(content), name, use.compose(Image::new));
+  }
+
+  @Override
+  public boolean hasWideSamples() throws IOException {
+    return Decoder.isWide(ByteBuffer.wrap(content), name);
   }
 
   @Override

@@ -29,7 +29,12 @@ record FileSource(Path path) implements ImageSource {
 
   @Override
   public <T> T read(Function<Image, T> use) throws IOException {
-    return Decoder.read(path, (pixels, orientation) -> use.apply(new Image(pixels, orientation)));
+    return Decoder.read(path, use.compose(Image::new));
+  }
+
+  @Override
+  public boolean hasWideSamples() throws IOException {
+    return Decoder.isWide(path);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.ventral.engine.Shape;
 import dev.ventral.internal.image.Orientation;
 import dev.ventral.internal.image.Pixels;
 import dev.ventral.internal.image.Rasters;
+import dev.ventral.internal.image.StoredImage;
 import dev.ventral.internal.io.HeapBudget;
 import java.awt.image.BufferedImage;
 import java.nio.ByteBuffer;
@@ -20,17 +21,23 @@ import org.apache.commons.codec.digest.DigestUtils;
  * for several threads.
  */
 public final class Image {
-  private final Pixels stored;
-  private final Orientation orientation;
+  static {
+    StoredImage.connect(image -> image.stored, Image::new);
+  }
 
-  Image(Pixels stored, Orientation orientation) {
+  private final StoredImage stored;
+
+  Image(StoredImage stored) {
     this.stored = stored;
-    this.orientation = orientation;
+  }
+
+  Image(Pixels pixels, Orientation orientation) {
+    this(StoredImage.of(pixels, orientation));
   }
 
   /** Takes the stored values of an AWT image, with no gamma or profile, and alpha over white. */
   public static Image of(BufferedImage image) {
-    return new Image(Rasters.pixels(image), Orientation.UPRIGHT);
+    return new Image(Rasters.stored(image));
   }
 
   /**
@@ -74,12 +81,12 @@ public final class Image {
 
   /** Returns the width in pixels. */
   public int width() {
-    return orientation.width(stored);
+    return stored.width();
   }
 
   /** Returns the height in pixels. */
   public int height() {
-    return orientation.height(stored);
+    return stored.height();
   }
 
   /** Returns a view of the rectangle whose top left pixel is (x, y). It must lie in the image. */
@@ -89,7 +96,7 @@ public final class Image {
           "a box of %d x %d at (%d, %d) does not lie in an image of %d x %d"
               .formatted(width, height, x, y, width(), height()));
     }
-    return new Image(orientation.crop(stored, x, y, width, height), orientation);
+    return new Image(stored.crop(x, y, width, height));
   }
 
   /**
@@ -108,10 +115,11 @@ public final class Image {
               .formatted(width, height));
     }
     Shape shape = Shape.of(height, width, channels);
+    Orientation orientation = stored.orientation();
     HeapBudget.require(
         shape.size() * Float.BYTES * (orientation == Orientation.UPRIGHT ? 1 : 2),
         "an image resized to " + width + " x " + height);
-    return Array.of(shape, orientation.resample(stored, height, width, channels));
+    return Array.of(shape, orientation.resample(stored.pixels(), height, width, channels));
   }
 
   /**
@@ -128,10 +136,15 @@ public final class Image {
     return "Image[" + width() + " x " + height() + "]";
   }
 
+  boolean hasWideSamples() {
+    return stored.type().isWide();
+  }
+
   /** Returns the SHA-256 of the pixels and their layout. */
   String digest() {
     MessageDigest digest = DigestUtils.getSha256Digest();
-    digest.update((toString() + orientation).getBytes(StandardCharsets.US_ASCII));
+    Pixels stored = this.stored.pixels();
+    digest.update((toString() + this.stored.orientation()).getBytes(StandardCharsets.US_ASCII));
     float[] row = new float[stored.width() * stored.channels()];
     ByteBuffer bytes = ByteBuffer.allocate(row.length * Float.BYTES);
     for (int y = 0; y < stored.height(); y++) {

@@ -49,6 +49,14 @@ public interface ImageSource {
    */
   <T> T read(Function<Image, T> use) throws IOException;
 
+  /**
+   * Returns whether the picture stores more than 8 bits a sample, so that a model must measure its
+   * range. Files answer from their headers. A source that wraps another should pass the call on.
+   */
+  default boolean hasWideSamples() throws IOException {
+    return read(Image::hasWideSamples);
+  }
+
   /** Returns a hexadecimal hash that changes whenever the picture does, whatever its name. */
   String digest() throws IOException;
 }

@@ -49,6 +49,11 @@ record BoxedImage(ImageSource whole, int left, int top, int right, int bottom)
   }
 
   @Override
+  public boolean hasWideSamples() throws IOException {
+    return whole.hasWideSamples();
+  }
+
+  @Override
   public String digest() throws IOException {
     return DigestUtils.sha256Hex(whole.digest() + List.of(left, top, right, bottom));
   }

@@ -3,12 +3,27 @@ package dev.ventral.internal.graph;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
 import dev.ventral.image.Image;
+import dev.ventral.image.ImageSource;
+import dev.ventral.internal.image.PlaneChoice;
+import dev.ventral.internal.image.RangeRule;
+import dev.ventral.internal.image.RangeSurvey;
+import dev.ventral.internal.image.SampleType;
+import dev.ventral.internal.image.StoredImage;
+import dev.ventral.internal.image.ValueRange;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
 
 /** The layer type {@code input}: a decoded image, resized on the host. Every graph starts here. */
 public final class InputType implements LayerType {
@@ -25,6 +40,27 @@ public final class InputType implements LayerType {
   private static final Setting<Integer> MINIMUM =
       Setting.integer(
           "minimum", 1, 1, LONGEST, "a shorter side is extended to this by repeating its edges");
+  private static final String AUTO = "auto";
+  private static final Setting<String> RANGE =
+      Setting.text(
+          "range",
+          AUTO,
+          "LOW,HIGH: the values of black and white in images of more than 8 bits; auto learns them");
+  private static final Setting<String> CHANNELS =
+      Setting.text(
+          "channels",
+          AUTO,
+          "up to three channels to use as colours, counted from 1, such as 1,2,4");
+  private static final Setting<OptionalInt> PLANE =
+      Setting.integerOrNone(
+          "plane",
+          OptionalInt.empty(),
+          1,
+          Integer.MAX_VALUE,
+          "the plane to use from a stack, counted from 1");
+
+  /** Learned arrays are named by this and a type of sample, and hold its black and white. */
+  private static final String RANGE_OF = "range-";
 
   @Override
   public String name() {
@@ -33,13 +69,129 @@ public final class InputType implements LayerType {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(SIZE, COLOR, MINIMUM);
+    return List.of(SIZE, COLOR, MINIMUM, RANGE, CHANNELS, PLANE);
   }
 
   @Override
   public Layer create(Settings settings) {
+    statedRange(settings);
+    choice(settings);
     // The runner supplies this layer's output, through pixels().
     return (learned, planner) -> (scope, inputs) -> inputs.get(0);
+  }
+
+  /**
+   * Measures the values that an image uses. An eight-bit file is not decoded. An unreadable one
+   * counts for nothing here, and {@link #pixels} gives its reason.
+   */
+  public static RangeSurvey measure(Settings settings, ImageSource source) {
+    try {
+      return statedRange(settings).isEmpty() && source.hasWideSamples()
+          ? read(source, image -> StoredImage.behind(image).survey(choice(settings)))
+          : RangeSurvey.EMPTY;
+    } catch (IOException unreadable) {
+      return RangeSurvey.EMPTY;
+    }
+  }
+
+  /**
+   * Returns the layer's learned arrays. There is always at least one, which tells the model from
+   * one that was saved before ranges were learned.
+   */
+  public static Map<String, Array> learn(RangeSurvey survey) {
+    Map<String, ValueRange> ranges = new TreeMap<>(survey.ranges());
+    ranges.put(SampleType.EIGHT_BIT.name(), SampleType.EIGHT_BIT.nominal());
+    Map<String, Array> learned = new TreeMap<>();
+    ranges.forEach(
+        (type, range) ->
+            learned.put(
+                RANGE_OF + type,
+                Array.of(Shape.of(2), new float[] {(float) range.low(), (float) range.high()})));
+    return learned;
+  }
+
+  /**
+   * Decodes an image and returns the layer's output.
+   *
+   * @param learned what {@link #learn} gave, or nothing for a model saved before ranges were
+   *     learned
+   * @throws IOException with the reason why the image is left out
+   */
+  public static Array pixels(Settings settings, Map<String, Array> learned, ImageSource source)
+      throws IOException {
+    return read(source, image -> pixels(settings, learned, image));
+  }
+
+  /** Returns the layer's output for a decoded image, so that several layers share one decoding. */
+  public static Array pixels(Settings settings, Map<String, Array> learned, Image image)
+      throws IOException {
+    StoredImage stored = StoredImage.behind(image);
+    StoredImage view =
+        learned.isEmpty()
+            ? stored.firstPage()
+            : stored.view(choice(settings), new RangeRule(statedRange(settings), ranges(learned)));
+    return pixels(settings, view.toImage());
+  }
+
+  /** As {@link ImageSource#read}, for a use that may refuse the image. */
+  public static <T> T read(ImageSource source, IOFunction<Image, T> use) throws IOException {
+    try {
+      return source.read(use.asFunction());
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private static Map<String, ValueRange> ranges(Map<String, Array> learned) {
+    Map<String, ValueRange> ranges = new TreeMap<>();
+    learned.forEach(
+        (name, ends) ->
+            ranges.put(
+                name.substring(RANGE_OF.length()), new ValueRange(ends.data()[0], ends.data()[1])));
+    ranges.remove(SampleType.EIGHT_BIT.name());
+    return ranges;
+  }
+
+  private static Optional<ValueRange> statedRange(Settings settings) {
+    String form = "two numbers in rising order, such as 0,4095";
+    double[] ends = numbers(settings, RANGE, form);
+    if (ends.length == 0) {
+      return Optional.empty();
+    }
+    if (ends.length != 2 || ends[0] >= ends[1] || !Double.isFinite(ends[1] - ends[0])) {
+      throw malformed(settings, RANGE, form);
+    }
+    return Optional.of(new ValueRange(ends[0], ends[1]));
+  }
+
+  private static PlaneChoice choice(Settings settings) {
+    String form = "one to three channel numbers, counted from 1, such as 1,2,4";
+    double[] channels = numbers(settings, CHANNELS, form);
+    if (channels.length > 3 || Arrays.stream(channels).anyMatch(c -> c < 1 || c != (int) c)) {
+      throw malformed(settings, CHANNELS, form);
+    }
+    return new PlaneChoice(
+        settings.get(PLANE), Arrays.stream(channels).mapToObj(c -> (int) c).toList());
+  }
+
+  /** Reads a TOML list or numbers separated by commas, and gives none for {@code auto}. */
+  private static double[] numbers(Settings settings, Setting<String> setting, String form) {
+    String text = settings.get(setting).strip();
+    try {
+      return text.equalsIgnoreCase(AUTO)
+          ? new double[0]
+          : Stream.of(text.replaceAll("^\\[|]$", "").split(",", -1))
+              .mapToDouble(Double::parseDouble)
+              .toArray();
+    } catch (NumberFormatException e) {
+      throw malformed(settings, setting, form);
+    }
+  }
+
+  private static IllegalArgumentException malformed(
+      Settings settings, Setting<String> setting, String form) {
+    return new IllegalArgumentException(
+        "%s must be auto or %s, not '%s'".formatted(setting.name(), form, settings.get(setting)));
   }
 
   public static Array pixels(Settings settings, Image image) {

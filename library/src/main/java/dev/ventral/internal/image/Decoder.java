@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
 
 /** Decodes image files within the size limits, sharing the heap between threads. */
@@ -28,7 +28,41 @@ public final class Decoder {
   private Decoder() {}
 
   /** Decodes a file and applies {@code use}. A failure's message is the reason alone. */
-  public static <T> T read(Path file, BiFunction<Pixels, Orientation, T> use) throws IOException {
+  public static <T> T read(Path file, Function<StoredImage, T> use) throws IOException {
+    return read(content(file), FileNames.name(file), use);
+  }
+
+  /** Returns whether a file's samples have more than 8 bits, from its header alone. */
+  public static boolean isWide(Path file) throws IOException {
+    byte[] start;
+    try {
+      start = Format.start(requireFile(file));
+    } catch (IOException e) {
+      throw new IOException(Failures.reason(e), e);
+    }
+    String name = FileNames.name(file);
+    return Format.requireReadable(start, name).mayBeWide(start) && isWide(content(file), name);
+  }
+
+  /** Returns whether the samples in a file's content have more than 8 bits. */
+  public static boolean isWide(ByteBuffer content, String name) throws IOException {
+    byte[] start = start(content);
+    Format format = Format.requireReadable(start, name);
+    if (!format.mayBeWide(start)) {
+      return false;
+    }
+    try (Picture picture = header(format, content)) {
+      return picture.isWide();
+    }
+  }
+
+  private static byte[] start(ByteBuffer content) {
+    byte[] start = new byte[Math.min(content.limit(), Format.START_BYTES)];
+    content.get(0, start);
+    return start;
+  }
+
+  private static ByteBuffer content(Path file) throws IOException {
     ByteBuffer content;
     try (FileChannel channel = FileChannel.open(requireFile(file))) {
       long size = channel.size();
@@ -47,15 +81,13 @@ public final class Decoder {
     } catch (IOException e) {
       throw new IOException(Failures.reason(e), e);
     }
-    return read(content, FileNames.name(file), use);
+    return content;
   }
 
   /** Decodes the content of a file and applies {@code use}. */
-  public static <T> T read(ByteBuffer content, String name, BiFunction<Pixels, Orientation, T> use)
+  public static <T> T read(ByteBuffer content, String name, Function<StoredImage, T> use)
       throws IOException {
-    byte[] start = new byte[Math.min(content.limit(), 64)];
-    content.get(0, start);
-    Format format = Format.requireReadable(start, name);
+    Format format = Format.requireReadable(start(content), name);
     try (Picture picture = header(format, content)) {
       String size = picture.width() + " x " + picture.height();
       if (picture.width() < 1 || picture.height() < 1) {
@@ -72,7 +104,7 @@ public final class Decoder {
       }
       int permits = HeapShare.acquire(bytes);
       try {
-        return use.apply(decode(format, picture, bytes), picture.orientation());
+        return use.apply(StoredImage.of(decode(format, picture, bytes), picture.orientation()));
       } finally {
         HeapShare.release(permits);
       }
@@ -95,7 +127,7 @@ public final class Decoder {
     }
   }
 
-  private static Pixels decode(Format format, Picture picture, long bytes) throws IOException {
+  private static Planes decode(Format format, Picture picture, long bytes) throws IOException {
     try {
       return guard(format, picture::decode);
     } catch (OutOfMemoryError e) {

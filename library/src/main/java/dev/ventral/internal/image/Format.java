@@ -27,7 +27,7 @@ public enum Format {
   JPEG_XL("JPEG XL", false, "\0\0\0\\x0cJXL |\\xff\\x0a"),
   PHOTOSHOP("Photoshop", false, "8BPS\0");
 
-  private static final int START_BYTES = 64;
+  static final int START_BYTES = 64;
 
   /** Most of these begin as TIFF does, and a TIFF reader would return their thumbnail. */
   private static final Set<String> RAW_EXTENSIONS =
@@ -98,6 +98,11 @@ public enum Format {
   public static boolean isText(byte[] start) {
     return IntStream.range(0, Math.min(start.length, START_BYTES))
         .noneMatch(i -> start[i] >= 0 && start[i] < '\t');
+  }
+
+  /** Returns false if the first bytes already show that samples have at most 8 bits. */
+  boolean mayBeWide(byte[] start) {
+    return this == TIFF || this == PNM || (this == PNG && PngPicture.isWide(start));
   }
 
   @Override

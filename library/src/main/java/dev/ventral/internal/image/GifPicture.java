@@ -35,7 +35,7 @@ final class GifPicture extends ReaderPicture {
   }
 
   @Override
-  public Pixels decode() throws IOException {
-    return super.decode().onCanvas(left, top, canvasWidth, canvasHeight);
+  public Planes decode() throws IOException {
+    return Planes.of(super.decode().pixels().onCanvas(left, top, canvasWidth, canvasHeight));
   }
 }

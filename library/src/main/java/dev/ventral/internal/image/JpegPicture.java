@@ -57,7 +57,7 @@ final class JpegPicture extends ReaderPicture {
   }
 
   @Override
-  public Pixels decode() throws IOException {
+  public Planes decode() throws IOException {
     List<String> warnings = new ArrayList<>();
     reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
     Pixels pixels;
@@ -80,7 +80,7 @@ final class JpegPicture extends ReaderPicture {
         throw new IOException(warning);
       }
     }
-    return pixels;
+    return Planes.of(pixels);
   }
 
   /** Converts in place, naively. Photoshop stores inks inverted, and other writers follow it. */

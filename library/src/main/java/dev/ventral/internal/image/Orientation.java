@@ -27,24 +27,24 @@ public enum Orientation {
   }
 
   /** Returns the upright width. */
-  public int width(Pixels stored) {
+  int width(Box stored) {
     return swapsAxes ? stored.height() : stored.width();
   }
 
   /** Returns the upright height. */
-  public int height(Pixels stored) {
+  int height(Box stored) {
     return swapsAxes ? stored.width() : stored.height();
   }
 
   /** Returns the stored pixels under a rectangle of the upright picture. */
-  public Pixels crop(Pixels stored, int x, int y, int width, int height) {
+  Box crop(Box stored, int x, int y, int width, int height) {
     int left = swapsAxes ? y : x;
     int top = swapsAxes ? x : y;
     int columns = swapsAxes ? height : width;
     int rows = swapsAxes ? width : height;
-    return stored.crop(
-        reversesColumns ? stored.width() - left - columns : left,
-        reversesRows ? stored.height() - top - rows : top,
+    return new Box(
+        stored.left() + (reversesColumns ? stored.width() - left - columns : left),
+        stored.top() + (reversesRows ? stored.height() - top - rows : top),
         columns,
         rows);
   }

@@ -13,7 +13,12 @@ interface Picture extends AutoCloseable {
 
   Orientation orientation();
 
-  Pixels decode() throws IOException;
+  /** Returns whether samples have more than 8 bits. */
+  default boolean isWide() {
+    return false;
+  }
+
+  Planes decode() throws IOException;
 
   @Override
   default void close() {}

@@ -78,11 +78,14 @@ public record Pixels(int width, int height, int channels, Rows rows) {
   }
 
   /** Returns a view of a rectangle. */
-  public Pixels crop(int left, int top, int cropWidth, int cropHeight) {
+  Pixels crop(Box box) {
+    if (box.width() == width && box.height() == height) {
+      return this;
+    }
     return new Pixels(
-        cropWidth,
-        cropHeight,
+        box.width(),
+        box.height(),
         channels,
-        (x, y, count, out) -> rows.read(left + x, top + y, count, out));
+        (x, y, count, out) -> rows.read(box.left() + x, box.top() + y, count, out));
   }
 }

@@ -49,8 +49,18 @@ final class PngPicture extends ReaderPicture {
     return new PngPicture(critical, orientation, transparentGray, file);
   }
 
+  /** Reads the depth from the first bytes of a file. */
+  static boolean isWide(byte[] start) {
+    return start.length > BIT_DEPTH && start[BIT_DEPTH] > Byte.SIZE;
+  }
+
   @Override
-  public Pixels decode() throws IOException {
+  public boolean isWide() {
+    return depth > Byte.SIZE;
+  }
+
+  @Override
+  public Planes decode() throws IOException {
     for (ByteBuffer chunk : critical) {
       CRC32 checksum = new CRC32();
       checksum.update(chunk.slice(0, chunk.limit() - Integer.BYTES));
@@ -58,21 +68,23 @@ final class PngPicture extends ReaderPicture {
         throw new IOException("a checksum is wrong");
       }
     }
-    Pixels pixels = super.decode();
+    Planes planes = super.decode();
     if (transparentGray <= 0 || depth >= Byte.SIZE) {
-      return pixels;
+      return planes;
     }
+    Pixels pixels = planes.pixels();
     // The JDK widens such samples to 8 bits before it compares them with the transparent level.
     float transparent = transparentGray / (float) ((1 << depth) - 1);
-    return new Pixels(
-        width(),
-        height(),
-        pixels.channels(),
-        (x, y, count, out) -> {
-          pixels.rows().read(x, y, count, out);
-          for (int i = 0; i < count * pixels.channels(); i++) {
-            out[i] = out[i] == transparent ? 1 : out[i];
-          }
-        });
+    return Planes.of(
+        new Pixels(
+            width(),
+            height(),
+            pixels.channels(),
+            (x, y, count, out) -> {
+              pixels.rows().read(x, y, count, out);
+              for (int i = 0; i < count * pixels.channels(); i++) {
+                out[i] = out[i] == transparent ? 1 : out[i];
+              }
+            }));
   }
 }

@@ -1,9 +1,12 @@
 package dev.ventral.internal.image;
 
+import dev.ventral.internal.image.Bands.Band;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** A PBM, PGM or PPM file, binary or ASCII, of any maximum value. */
 final class PnmPicture implements Picture {
@@ -50,7 +53,12 @@ final class PnmPicture implements Picture {
   }
 
   @Override
-  public Pixels decode() throws IOException {
+  public boolean isWide() {
+    return maximum > 255;
+  }
+
+  @Override
+  public Planes decode() throws IOException {
     if (ascii) {
       char[] values = new char[(int) samples()];
       for (int i = 0; i < values.length; i++) {
@@ -73,7 +81,25 @@ final class PnmPicture implements Picture {
     return (long) width * height * channels;
   }
 
-  private Pixels view(IntUnaryOperator sample) {
+  private Planes view(IntUnaryOperator sample) {
+    if (!isWide()) {
+      return Planes.of(pixels(sample));
+    }
+    String name = "uint" + (Integer.SIZE - Integer.numberOfLeadingZeros(maximum));
+    SampleType type = new SampleType(name, new ValueRange(0, maximum));
+    List<Band> bands = IntStream.range(0, channels).mapToObj(c -> band(sample, c)).toList();
+    return new Planes.Single(pixels(sample), Bands.opaque(width, height, type, bands));
+  }
+
+  private Band band(IntUnaryOperator sample, int channel) {
+    return (x, y, count, out) -> {
+      for (int i = 0; i < count; i++) {
+        out[i] = sample.applyAsInt((y * width + x + i) * channels + channel);
+      }
+    };
+  }
+
+  private Pixels pixels(IntUnaryOperator sample) {
     float scale = maximum;
     return new Pixels(
         width,

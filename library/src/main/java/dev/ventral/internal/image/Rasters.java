@@ -24,6 +24,56 @@ public final class Rasters {
     return pixels(image, image.getColorModel().hasAlpha());
   }
 
+  /** Returns a view of the image that keeps samples of more than 8 bits as they are stored. */
+  public static StoredImage stored(BufferedImage image) {
+    return StoredImage.of(planes(image), Orientation.UPRIGHT);
+  }
+
+  static Planes planes(BufferedImage image) {
+    return planes(image, image.getColorModel().hasAlpha());
+  }
+
+  static Planes planes(BufferedImage image, boolean hasAlpha) {
+    Pixels pixels = pixels(image, hasAlpha);
+    ColorModel model = image.getColorModel();
+    int space = model.getColorSpace().getType();
+    SampleType type = sampleType(image);
+    if (!type.isWide()
+        || model instanceof IndexColorModel
+        || (space != ColorSpace.TYPE_GRAY && space != ColorSpace.TYPE_RGB)) {
+      return Planes.of(pixels);
+    }
+    Raster raster = image.getRaster();
+    return new Planes.Single(
+        pixels,
+        new Bands(
+            pixels.width(),
+            pixels.height(),
+            type,
+            IntStream.range(0, pixels.channels()).mapToObj(c -> band(raster, c)).toList(),
+            hasAlpha ? band(raster, pixels.channels()) : null,
+            hasAlpha && model.isAlphaPremultiplied(),
+            false));
+  }
+
+  private static SampleType sampleType(BufferedImage image) {
+    return switch (image.getRaster().getDataBuffer().getDataType()) {
+      case DataBuffer.TYPE_FLOAT, DataBuffer.TYPE_DOUBLE -> SampleType.FLOAT;
+      case DataBuffer.TYPE_SHORT -> SampleType.signed(Short.SIZE);
+      default -> SampleType.unsigned(image.getColorModel().getComponentSize(0));
+    };
+  }
+
+  private static Bands.Band band(Raster raster, int band) {
+    boolean unsignedInt = raster.getDataBuffer().getDataType() == DataBuffer.TYPE_INT;
+    return (x, y, count, out) -> {
+      raster.getSamples(x, y, count, 1, band, out);
+      for (int i = 0; unsignedInt && i < count; i++) {
+        out[i] += out[i] < 0 ? 0x1p32 : 0;
+      }
+    };
+  }
+
   /** Returns a view in which a band after the colours is alpha, or else is ignored. */
   static Pixels pixels(BufferedImage image, boolean hasAlpha) {
     ColorModel model = image.getColorModel();

@@ -75,8 +75,8 @@ class ReaderPicture implements Picture {
   }
 
   @Override
-  public Pixels decode() throws IOException {
-    return Rasters.pixels(image(null));
+  public Planes decode() throws IOException {
+    return Rasters.planes(image(null));
   }
 
   BufferedImage image(@Nullable ImageReadParam param) throws IOException {

@@ -42,7 +42,12 @@ final class TiffPicture extends ReaderPicture {
   }
 
   @Override
-  public Pixels decode() throws IOException {
+  public boolean isWide() {
+    return first(tags, TIFF.TAG_BITS_PER_SAMPLE) > Byte.SIZE;
+  }
+
+  @Override
+  public Planes decode() throws IOException {
     requireWhole(TIFF.TAG_STRIP_OFFSETS, TIFF.TAG_STRIP_BYTE_COUNTS);
     requireWhole(TIFF.TAG_TILE_OFFSETS, TIFF.TAG_TILE_BYTE_COUNTS);
     ImageReadParam param = reader.getDefaultReadParam();
@@ -54,7 +59,7 @@ final class TiffPicture extends ReaderPicture {
     }
     long[] extras = numbers(tags, TIFF.TAG_EXTRA_SAMPLES);
     boolean extraIsNotAlpha = extras.length > 0 && extras[0] == UNSPECIFIED;
-    return Rasters.pixels(image, image.getColorModel().hasAlpha() && !extraIsNotAlpha);
+    return Rasters.planes(image, image.getColorModel().hasAlpha() && !extraIsNotAlpha);
   }
 
   /** Java has a signed sample type for 16 bits only, so the other widths arrive wrapped round. */

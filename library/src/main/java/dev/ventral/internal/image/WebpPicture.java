@@ -53,8 +53,12 @@ final class WebpPicture extends ReaderPicture {
   }
 
   @Override
-  public Pixels decode() throws IOException {
-    Pixels frame = super.decode();
+  public Planes decode() throws IOException {
+    return Planes.of(pixels());
+  }
+
+  private Pixels pixels() throws IOException {
+    Pixels frame = super.decode().pixels();
     if (chunks.alpha != null) {
       frame = overWhite(frame, opacity(chunks.alpha, frame.width(), frame.height()));
     }
