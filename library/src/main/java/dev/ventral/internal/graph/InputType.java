@@ -69,7 +69,7 @@ public final class InputType implements LayerType {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(SIZE, COLOR, MINIMUM, RANGE, CHANNELS, PLANE);
+    return List.of(SIZE, COLOR, MINIMUM, RANGE, CHANNELS, PLANE, Invariance.SETTING);
   }
 
   @Override
@@ -201,18 +201,18 @@ public final class InputType implements LayerType {
         size.isPresent()
             ? image.fit(size.getAsInt(), channels)
             : image.pixels(image.height(), image.width(), channels);
-    return extended(pixels, settings.get(MINIMUM));
+    return extended(pixels, settings.get(MINIMUM), Invariance.of(settings) != Invariance.NONE);
   }
 
-  private static Array extended(Array pixels, int minimum) {
+  private static Array extended(Array pixels, int minimum, boolean evenly) {
     int height = pixels.shape().extent(0);
     int width = pixels.shape().extent(1);
     if (Math.min(height, width) >= minimum) {
       return pixels;
     }
     int channels = pixels.shape().columns();
-    int tall = Math.max(height, minimum);
-    int wide = Math.max(width, minimum);
+    int tall = extent(height, minimum, evenly);
+    int wide = extent(width, minimum, evenly);
     Array extended = Array.zeros(Shape.of(tall, wide, channels));
     for (int y = 0; y < tall; y++) {
       for (int x = 0; x < wide; x++) {
@@ -222,6 +222,12 @@ public final class InputType implements LayerType {
       }
     }
     return extended;
+  }
+
+  /** A side that grows evenly, by as much at each end, is extended alike in a mirror image. */
+  private static int extent(int side, int minimum, boolean evenly) {
+    int missing = Math.max(minimum - side, 0);
+    return side + missing + (evenly ? missing % 2 : 0);
   }
 
   /** Returns the nearest index of a short axis that is centred on a long one. */
