@@ -31,13 +31,6 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>dev.ventral</groupId>
-      <artifactId>ventral-engine-api</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
@@ -104,6 +97,24 @@
   </build>
 
   <profiles>
+    <!-- A build that skips the tests makes no test jar. -->
+    <profile>
+      <id>conformance</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.ventral</groupId>
+          <artifactId>ventral-engine-api</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- ND4J's natives take 90 MB. scripts/benchmark asks for those that suit the processor. -->
     <profile>
       <id>nd4j-peer</id>

@@ -40,11 +40,18 @@ final class Hardware {
                 Runtime.getRuntime().availableProcessors(),
                 System.getProperty("os.name"),
                 System.getProperty("java.version"));
+    if (isEmulated(request.engine())) {
+      return "the emulator, not a GPU; " + host;
+    }
     try (Engine engine = request.job().openEngine()) {
       String card =
           request.onCard() ? Engines.select(request.engine()).probe().devices().get(0) + "; " : "";
       return "%s%s; engine `%s`".formatted(card, host, engine.fingerprint());
     }
+  }
+
+  static boolean isEmulated(String engine) {
+    return Engines.select(engine).probe().devices().get(0).contains("emulated");
   }
 
   /**

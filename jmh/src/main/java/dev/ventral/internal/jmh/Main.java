@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import joptsimple.OptionException;
@@ -34,6 +35,15 @@ public final class Main {
       parser.accepts("smoke", "tiny sizes, to see that everything runs");
   private final OptionSpec<Void> scale =
       parser.accepts("scale", "run large work in small heaps instead");
+  private final OptionSpec<Void> counts =
+      parser
+          .accepts("counts", "count launches, waits and bytes on the emulator instead")
+          .availableUnless(scale);
+  private final OptionSpec<String> baseline =
+      parser
+          .accepts("baseline", "an installation of another version, to count beside this one")
+          .availableIf(counts)
+          .withRequiredArg();
   private final OptionSpec<Void> help = parser.accepts("help", "show this").forHelp();
 
   public static void main(String[] arguments) throws IOException {
@@ -60,6 +70,10 @@ public final class Main {
           "%s is no option; see --help".formatted(options.nonOptionArguments().get(0)));
     }
     String name = Engines.select(options.valueOf(engine)).name();
+    if (options.has(counts) && !Hardware.isEmulated(name)) {
+      throw new IllegalArgumentException(
+          "--counts needs the emulator; run scripts/benchmark --engine cuda --counts");
+    }
     Size size = options.has(smoke) ? Size.SMOKE : name.equals("cuda") ? Size.GPU : Size.CPU;
     Path folder = Files.createDirectories(Path.of(last(options.valuesOf(out))));
     Path scratch = Files.createTempDirectory(folder, "scratch");
@@ -78,7 +92,10 @@ public final class Main {
   }
 
   private boolean report(Request request, OptionSet options, Path folder) throws IOException {
-    String part = options.has(scale) ? "scale" : request.onCard() ? "gpu" : "cpu";
+    String part =
+        options.has(counts)
+            ? "counts"
+            : options.has(scale) ? "scale" : request.onCard() ? "gpu" : "cpu";
     Page page = new Page(Path.of(last(options.valuesOf(docs))));
     boolean publish = options.has(docs) && !options.has(smoke) && !options.has(only);
     if (publish) {
@@ -89,11 +106,17 @@ public final class Main {
     String warning = Hardware.crowding();
     Pattern wanted = Pattern.compile(options.valueOf(only));
     RowCollector table = new RowCollector(wanted, !request.onCard());
-    String body =
-        options.has(scale)
-            ? "\n\n" + Scale.measure(request, wanted)
-            : measure(request, table, options.has(only));
-    String text = heading + body + (warning.isEmpty() ? Hardware.crowding() : warning);
+    String text = heading;
+    if (options.has(counts)) {
+      Optional<Path> other = options.valuesOf(baseline).stream().map(Path::of).findAny();
+      text += "\n\n" + new CountTables(request, wanted, other).markdown();
+    } else {
+      text +=
+          options.has(scale)
+              ? "\n\n" + Scale.measure(request, wanted)
+              : measure(request, table, options.has(only));
+      text += warning.isEmpty() ? Hardware.crowding() : warning;
+    }
     System.out.print(text);
     Files.writeString(folder.resolve(part + ".md"), text);
     if (part.equals("cpu")) {
@@ -129,11 +152,13 @@ public final class Main {
         "scripts/benchmark"
             + (request.engine().equals("cpu") ? "" : " --engine " + request.engine())
             + (options.has(scale) ? " --scale" : "")
+            + (options.has(counts) ? " --counts" : "")
+            + (options.has(baseline) ? " --baseline DIR" : "")
             + (options.has(images) ? " --images DIR" : "");
     String verb =
         request.size() == Size.SMOKE
             ? "**A smoke test at tiny sizes, not a measurement**, of"
-            : "Measured by";
+            : options.has(counts) ? "**Counts, not speeds**, from" : "Measured by";
     return "%s `%s` on %s.".formatted(verb, command, Hardware.describe(request));
   }
 

@@ -2,6 +2,7 @@ package dev.ventral.internal.jmh;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,20 +16,31 @@ final class Processes {
 
   /** Returns the command that runs a class of this program in a new JVM. */
   static List<String> java(Class<?> main, String heap, String... arguments) {
+    return java(System.getProperty("java.class.path"), main, heap, arguments);
+  }
+
+  /** Returns the command that runs a class in a new JVM, which has the launcher's collector. */
+  static List<String> java(String classPath, Class<?> main, String heap, String... arguments) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<String> command =
         new ArrayList<>(
             List.of(
                 java,
                 "-Xmx" + heap,
+                "-XX:+UseParallelGC",
                 "--add-modules=jdk.incubator.vector",
                 "-Djava.awt.headless=true"));
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(option -> option.startsWith("-XX:UseAVX"))
         .forEach(command::add);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of("-cp", classPath, main.getName()));
     command.addAll(List.of(arguments));
     return command;
+  }
+
+  /** Returns the jar or folder that a class comes from. */
+  static Path locationOf(Class<?> type) {
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
   }
 
   /** Returns the lines that a program prints on both its streams, or throws them if it fails. */

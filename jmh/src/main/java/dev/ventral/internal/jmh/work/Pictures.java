@@ -19,10 +19,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 
-/** JPEG files in memory, all of one size, so that decoding is timed and the disk is not. */
+/** JPEG files in memory, so that decoding is timed and the disk is not. */
 public final class Pictures {
   private static final int DISTINCT = 32;
   private static final int SHAPES = 60;
+  private static final int LONGER_SIDE = 300;
 
   private final List<byte[]> files;
 
@@ -32,26 +33,36 @@ public final class Pictures {
 
   /** Draws pictures or, if a folder is named, stretches an even sample of its images. */
   public static Pictures of(String folder, int width, int height) throws IOException {
-    List<ImageSource> photos =
-        folder.isEmpty() ? List.of() : Dataset.read(Path.of(folder)).images();
-    if (photos.isEmpty() && !folder.isEmpty()) {
-      throw new IllegalArgumentException(folder + " holds no images");
-    }
+    List<ImageSource> photos = photos(folder, DISTINCT);
     List<byte[]> files = new ArrayList<>();
     for (int index = 0; index < DISTINCT; index++) {
-      BufferedImage picture = new BufferedImage(width, height, BufferedImage.TYPE_3BYTE_BGR);
+      files.add(
+          photos.isEmpty()
+              ? drawn(index, width, height)
+              : stretched(photos.get(index), width, height));
+    }
+    return new Pictures(files);
+  }
+
+  /**
+   * Returns pictures shaped like Caltech-101's: 300 pixels on the longer side and 150 to 300 on the
+   * other, with one in four upright. Photos keep their own proportions.
+   */
+  public static Pictures ofMixedSizes(String folder, int count) throws IOException {
+    List<ImageSource> photos = photos(folder, count);
+    SplittableRandom random = new SplittableRandom(0);
+    List<byte[]> files = new ArrayList<>();
+    for (int index = 0; index < count; index++) {
       if (photos.isEmpty()) {
-        draw(picture, new SplittableRandom(index));
+        int shorter = random.nextInt(LONGER_SIDE / 2, LONGER_SIDE + 1);
+        files.add(
+            index % 4 == 0
+                ? drawn(index, shorter, LONGER_SIDE)
+                : drawn(index, LONGER_SIDE, shorter));
       } else {
-        ImageSource photo = photos.get((int) ((long) index * photos.size() / DISTINCT));
-        float[] pixels = photo.read(image -> image.pixels(height, width, 3)).data();
-        int[] levels =
-            IntStream.range(0, pixels.length).map(i -> Math.round(255 * pixels[i])).toArray();
-        picture.getRaster().setPixels(0, 0, width, height, levels);
+        int[] sides = photos.get(index).read(image -> new int[] {image.width(), image.height()});
+        files.add(stretched(photos.get(index), sides[0], sides[1]));
       }
-      ByteArrayOutputStream file = new ByteArrayOutputStream();
-      ImageIO.write(picture, "jpeg", file);
-      files.add(file.toByteArray());
     }
     return new Pictures(files);
   }
@@ -64,6 +75,50 @@ public final class Pictures {
 
   public Dataset unlabelled(int count) {
     return Dataset.of(stream(count).map(image -> new Dataset.Entry(image, null)).toList());
+  }
+
+  /** Gives the images each class in turn. */
+  public Dataset labelled(int count, int classes) {
+    List<ImageSource> images = stream(count).toList();
+    return Dataset.of(
+        IntStream.range(0, count)
+            .mapToObj(index -> new Dataset.Entry(images.get(index), "class " + index % classes))
+            .toList());
+  }
+
+  /** Returns an even sample of a folder's images, or none if no folder is named. */
+  private static List<ImageSource> photos(String folder, int count) throws IOException {
+    if (folder.isEmpty()) {
+      return List.of();
+    }
+    List<ImageSource> all = Dataset.read(Path.of(folder)).images();
+    if (all.isEmpty()) {
+      throw new IllegalArgumentException(folder + " holds no images");
+    }
+    return IntStream.range(0, count)
+        .mapToObj(index -> all.get((int) ((long) index * all.size() / count)))
+        .toList();
+  }
+
+  private static byte[] drawn(int seed, int width, int height) throws IOException {
+    BufferedImage picture = new BufferedImage(width, height, BufferedImage.TYPE_3BYTE_BGR);
+    draw(picture, new SplittableRandom(seed));
+    return jpeg(picture);
+  }
+
+  private static byte[] stretched(ImageSource photo, int width, int height) throws IOException {
+    BufferedImage picture = new BufferedImage(width, height, BufferedImage.TYPE_3BYTE_BGR);
+    float[] pixels = photo.read(image -> image.pixels(height, width, 3)).data();
+    int[] levels =
+        IntStream.range(0, pixels.length).map(i -> Math.round(255 * pixels[i])).toArray();
+    picture.getRaster().setPixels(0, 0, width, height, levels);
+    return jpeg(picture);
+  }
+
+  private static byte[] jpeg(BufferedImage picture) throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    ImageIO.write(picture, "jpeg", file);
+    return file.toByteArray();
   }
 
   /** Shaded shapes under grain. No patch is flat, so an engine can skip none. */

@@ -13,7 +13,9 @@ import java.util.Map;
 public enum Preset {
   MHMP("mhmp", 300, 200, 4, 512),
   HMAX("hmax", 140, 140, 16, 2048),
-  HMP_FAST("hmp-fast", 300, 200, 32, 2048);
+  HMP_FAST("hmp-fast", 300, 200, 32, 2048),
+  DEFAULT(Recipe.presets().get(0), 300, 200, 8, 1024),
+  BEST("best", 300, 200, 4, 512);
 
   private static final int TRAINING_PICTURES = 8;
 
@@ -60,7 +62,8 @@ public enum Preset {
     return Model.load(file);
   }
 
-  private Recipe brief(Size size) {
+  /** Returns the preset with little learning and, for a smoke test, with small layers. */
+  Recipe brief(Size size) {
     Map<String, Integer> limits =
         size == Size.SMOKE
             ? Map.of("iterations", 1, "samples", 64, "atoms", 12, "count", 8, "size", 64)
