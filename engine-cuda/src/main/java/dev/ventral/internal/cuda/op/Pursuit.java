@@ -10,6 +10,7 @@ import dev.ventral.internal.cuda.driver.Blas;
 import dev.ventral.internal.kernels.CudaKernel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /**
  * Batch OMP. The limits here are those that {@code omp.cu} and {@code omp_fused.cu} are built to.
@@ -40,6 +41,11 @@ final class Pursuit implements Operation {
   private final Buffer gram;
 
   Pursuit(Omp op, OpContext context) {
+    this(op, context, address -> context.stream().upload(address, op.atoms().data()));
+  }
+
+  /** Takes only the shape of the operation's atoms: {@code writeAtoms} puts them at an address. */
+  Pursuit(Omp op, OpContext context, LongConsumer writeAtoms) {
     int count = op.atoms().shape().rows();
     this.op = op;
     this.kernel = kernelFor(op, context.routes().pursuit());
@@ -52,7 +58,7 @@ final class Pursuit implements Operation {
         };
     this.gram = context.words((long) stride * stride);
     Buffer rows = context.zeros((long) stride * length);
-    context.stream().upload(rows.address(), op.atoms().data());
+    writeAtoms.accept(rows.address());
     // Always exact, since the test for a dependent atom is finer than TF32.
     context.stream()
         .multiply(
