@@ -11,7 +11,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,15 +20,17 @@ import java.util.List;
  * {@link #commit}, the target is as it was, whatever happens to the process or the disk.
  */
 public final class AtomicFile implements Closeable {
+  static final String SUFFIX = ".part";
+
   private final Path target;
-  private final Path partial;
+  private final PartialFile partial;
   private final FileChannel channel;
   private final OutputStream stream = new BufferedOutputStream(new ChannelStream(), 1 << 16);
 
-  private AtomicFile(Path target) throws IOException {
+  private AtomicFile(Path target, Path neighbour) throws IOException {
     this.target = target;
-    partial = Partials.beside(target);
-    channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    partial = PartialFile.beside(neighbour, SUFFIX);
+    channel = partial.channel();
   }
 
   /** Starts a replacement for {@code target}, or for the file that it links to. */
@@ -43,8 +44,8 @@ public final class AtomicFile implements Closeable {
                   Files.isDirectory(target) ? "a folder" : "a device or a pipe"));
     }
     try {
-      createFolder(FileNames.folder(target));
-      return new AtomicFile(exists && Files.isSymbolicLink(target) ? target.toRealPath() : target);
+      Path real = exists && Files.isSymbolicLink(target) ? target.toRealPath() : target;
+      return new AtomicFile(real, real);
     } catch (IOException e) {
       throw Failures.cannotWrite(target, e);
     }
@@ -59,12 +60,33 @@ public final class AtomicFile implements Closeable {
   }
 
   /**
+   * Writes without waiting for the disk, for content that carries its own checksum.
+   *
+   * @param neighbour a path beside which the unfinished file lies, so that one {@link #sweep} finds
+   *     those of many targets
+   */
+  public static void writeUnsynced(Path target, Path neighbour, IoConsumer<OutputStream> content)
+      throws IOException {
+    createFolder(FileNames.folder(target));
+    try (AtomicFile file = new AtomicFile(target, neighbour)) {
+      content.accept(file.stream);
+      file.stream.flush();
+      rename(file.partial.path(), target);
+    }
+  }
+
+  /** Removes the unfinished files that killed runs left beside a path. */
+  public static void sweep(Path target) {
+    PartialFile.sweep(target, SUFFIX);
+  }
+
+  /**
    * Refuses, before any work is done, a target that could not be written afterwards. Creates its
    * folder, and removes what killed runs left there.
    */
   public static void checkWritable(Path target) throws IOException {
     try (AtomicFile probe = create(target)) {
-      Partials.sweep(probe.target);
+      sweep(probe.target);
     }
   }
 
@@ -86,7 +108,7 @@ public final class AtomicFile implements Closeable {
   /** Puts the file in its target's place. */
   public void commit() throws IOException {
     finish();
-    rename(partial, target);
+    rename(partial.path(), target);
   }
 
   /**
@@ -98,15 +120,15 @@ public final class AtomicFile implements Closeable {
     finish();
     index.finish();
     List<Path> older = new ArrayList<>();
-    if (!Files.exists(index.target) || Files.mismatch(index.partial, index.target) >= 0) {
+    if (!Files.exists(index.target) || Files.mismatch(index.partial.path(), index.target) >= 0) {
       for (Path file : List.of(target, index.target)) {
         if (Files.exists(file)) {
           older.add(stepAside(file));
         }
       }
     }
-    rename(index.partial, index.target);
-    rename(partial, target);
+    rename(index.partial.path(), index.target);
+    rename(partial.path(), target);
     for (Path file : older) {
       Files.delete(file);
     }
@@ -115,8 +137,7 @@ public final class AtomicFile implements Closeable {
   /** Discards the content, unless it was committed. */
   @Override
   public void close() throws IOException {
-    channel.close();
-    Files.deleteIfExists(partial);
+    partial.close();
   }
 
   /** Creates a folder with its parents. It may be a link to one, which JDK 17 would refuse. */
@@ -130,13 +151,12 @@ public final class AtomicFile implements Closeable {
     stream.flush();
     try {
       channel.force(true);
-      channel.close();
       PosixFileAttributeView older =
           Files.getFileAttributeView(target, PosixFileAttributeView.class);
       if (older != null && Files.exists(target)) {
         var permissions = older.readAttributes().permissions();
-        if (!permissions.equals(Files.getPosixFilePermissions(partial))) {
-          Files.setPosixFilePermissions(partial, permissions);
+        if (!permissions.equals(Files.getPosixFilePermissions(partial.path()))) {
+          Files.setPosixFilePermissions(partial.path(), permissions);
         }
       }
     } catch (IOException e) {

@@ -59,6 +59,25 @@ class AtomicFileTest {
   }
 
   @Test
+  void aSweepTakesWhatNobodyHoldsWhateverItsProcessWas() throws IOException {
+    Path target = folder.resolve("out");
+    Path abandoned;
+    try (PartialFile file = PartialFile.beside(target, AtomicFile.SUFFIX)) {
+      abandoned = file.path();
+    }
+    // In a container, the next run has the process id of the one that was killed.
+    Files.createFile(abandoned);
+    Files.createFile(Files.createDirectory(Path.of(abandoned + ".files")).resolve("staged"));
+
+    try (AtomicFile live = AtomicFile.create(target)) {
+      AtomicFile.sweep(target);
+      live.commit();
+    }
+
+    assertThat(names(folder)).containsExactly("out");
+  }
+
+  @Test
   void aDiskThatFillsLeavesTheOlderFileAndNamesTheTarget() throws Exception {
     Path target = Files.writeString(folder.resolve("out.npy"), "older");
     // A limit on file size fails a write midway, as a full disk does, and needs no privileges.
