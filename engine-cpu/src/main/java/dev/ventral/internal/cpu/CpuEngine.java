@@ -50,6 +50,11 @@ final class CpuEngine extends HostEngine {
   }
 
   @Override
+  public boolean supports(Op op) {
+    return kernels.contains(op);
+  }
+
+  @Override
   protected HostKernel kernelFor(Op op) {
     return kernels.kernelFor(op);
   }

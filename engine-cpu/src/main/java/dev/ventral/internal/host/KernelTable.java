@@ -15,6 +15,11 @@ public final class KernelTable {
     return this;
   }
 
+  /** Returns whether a factory is registered for the operation's type. */
+  public boolean contains(Op op) {
+    return factories.containsKey(op.getClass());
+  }
+
   /** Prepares an operation with the factory registered for its type. */
   public HostKernel kernelFor(Op op) {
     Function<Op, HostKernel> factory = factories.get(op.getClass());

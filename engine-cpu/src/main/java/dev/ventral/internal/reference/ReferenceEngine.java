@@ -66,6 +66,11 @@ final class ReferenceEngine extends HostEngine {
   }
 
   @Override
+  public boolean supports(Op op) {
+    return kernels.contains(op);
+  }
+
+  @Override
   protected HostKernel kernelFor(Op op) {
     return kernels.kernelFor(op);
   }

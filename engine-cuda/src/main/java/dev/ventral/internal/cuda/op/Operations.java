@@ -50,6 +50,11 @@ public final class Operations {
 
   private Operations() {}
 
+  /** Returns whether the operation is one of ours. */
+  public static boolean contains(Op op) {
+    return FACTORIES.containsKey(op.getClass());
+  }
+
   /**
    * Prepares an operation, which needs the buffers that the context then holds.
    *
