@@ -1,6 +1,7 @@
 package dev.ventral.engine;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,17 @@ public final class Shape {
           "a shape needs one or more extents of at least 0, not " + Arrays.toString(extents));
     }
     return new Shape(extents.clone());
+  }
+
+  /** Returns the shape of one or more arrays joined along their first axis. */
+  public static Shape stacked(List<Shape> shapes) {
+    if (shapes.stream().map(shape -> shape.withFirst(1)).distinct().count() != 1) {
+      throw new IllegalArgumentException(
+          "only the first extents of stacked arrays may differ, unlike in " + shapes);
+    }
+    return shapes
+        .get(0)
+        .withFirst(Math.toIntExact(shapes.stream().mapToLong(shape -> shape.extent(0)).sum()));
   }
 
   /** Returns the number of axes. */
@@ -63,6 +75,12 @@ public final class Shape {
   public Shape withColumns(int columns) {
     int[] changed = extents();
     changed[changed.length - 1] = columns;
+    return of(changed);
+  }
+
+  private Shape withFirst(int extent) {
+    int[] changed = extents();
+    changed[0] = extent;
     return of(changed);
   }
 

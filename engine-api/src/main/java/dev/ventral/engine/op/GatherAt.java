@@ -9,7 +9,7 @@ import java.util.List;
  *
  * <p>Takes a map {@code [h, w, c]} and positions {@code [..., 2]}, and gives {@code [..., length]}.
  * A position is a whole row and column of the grid that {@link Gather} would give. One outside that
- * grid gives zeros.
+ * grid gives zeros. The windows of a sparse map are stored sparsely, unless they are centred.
  */
 public record GatherAt(Window window, Conditioning conditioning) implements Op {
   @Override

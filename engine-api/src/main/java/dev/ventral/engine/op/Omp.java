@@ -1,8 +1,8 @@
 package dev.ventral.engine.op;
 
 import dev.ventral.engine.Array;
-import dev.ventral.engine.Op;
 import dev.ventral.engine.Shape;
+import dev.ventral.engine.WeightedOp;
 import java.util.List;
 
 /**
@@ -35,7 +35,7 @@ public record Omp(
     int sparsity,
     float tolerance,
     float floor)
-    implements Op {
+    implements WeightedOp {
   /** The share of a signal's energy that is not worth an atom. */
   public static final float NEGLIGIBLE = 1e-10f;
 
@@ -67,6 +67,16 @@ public record Omp(
   /** Returns the operation that codes the rows of a matrix as they are. */
   public static Omp ofRows(Array atoms, int sparsity) {
     return new Omp(atoms, Window.POINT, Conditioning.NONE, sparsity, 0, 0);
+  }
+
+  @Override
+  public Array weights() {
+    return atoms;
+  }
+
+  @Override
+  public Omp withWeights(Array weights) {
+    return new Omp(weights, window, conditioning, sparsity, tolerance, floor);
   }
 
   @Override

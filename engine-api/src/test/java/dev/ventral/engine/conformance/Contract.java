@@ -42,6 +42,7 @@ final class Contract {
     checks.put("refuses an unknown operation", Contract::refusesUnknown);
     checks.put("lets a scope move between threads", Contract::movesBetweenThreads);
     checks.put("frees open plans when closed", Contract::closes);
+    checks.putAll(Residence.checks(opener));
     return checks.entrySet().stream()
         .map(check -> new Check(check.getKey(), List.of(), check.getValue()))
         .toList();

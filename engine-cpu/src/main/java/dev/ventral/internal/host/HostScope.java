@@ -4,6 +4,7 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.Engine;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Plan;
+import dev.ventral.engine.ResidentArray;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
@@ -59,6 +60,16 @@ final class HostScope implements Scope {
       throw Shortage.of(plan.op(), shapes, engine.liveBytes());
     }
     return Stream.of(outputs).map(items -> upload(List.of(items))).toList();
+  }
+
+  @Override
+  public List<ResidentArray> keep(Tensor tensor) {
+    return itemsOf(tensor).stream().map(ResidentArray::of).toList();
+  }
+
+  @Override
+  public Tensor stack(Tensor tensor) {
+    return upload(HostArray.stack(itemsOf(tensor)));
   }
 
   @Override

@@ -17,7 +17,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** One device, and the scopes and plans that are open on it. */
+/** One device, and the scopes, plans and kept arrays that are open on it. */
 final class CudaEngine implements Engine {
   static final String NAME = "cuda";
 
@@ -28,7 +28,7 @@ final class CudaEngine implements Engine {
   private final Routes routes;
   private final Precision precision;
   private final Set<CudaScope> scopes = ConcurrentHashMap.newKeySet();
-  private final Set<CudaPlan> plans = ConcurrentHashMap.newKeySet();
+  private final Set<SharedMemory> shared = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
   CudaEngine(Device device, int driverVersion, Routes routes, Precision precision) {
@@ -111,7 +111,7 @@ final class CudaEngine implements Engine {
           LOG.log(System.Logger.Level.DEBUG, "Work failed whose results were never read", e);
         }
       }
-      plans.forEach(CudaPlan::close);
+      shared.forEach(SharedMemory::close);
       device.close();
     }
   }
@@ -124,12 +124,12 @@ final class CudaEngine implements Engine {
     return new OpContext(stream, routes, precision);
   }
 
-  void adopt(CudaPlan plan) {
-    plans.add(plan);
+  void adopt(SharedMemory memory) {
+    shared.add(memory);
   }
 
-  void forget(CudaPlan plan) {
-    plans.remove(plan);
+  void forget(SharedMemory memory) {
+    shared.remove(memory);
   }
 
   void forget(CudaScope scope) {

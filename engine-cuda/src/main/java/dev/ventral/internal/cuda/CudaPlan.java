@@ -2,35 +2,46 @@ package dev.ventral.internal.cuda;
 
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
-import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.CudaStream;
 import dev.ventral.internal.cuda.op.Operation;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** A prepared operation and its memory, which is reused only when every run has finished. */
+/** A prepared operation and its memory. */
 final class CudaPlan implements Plan {
   private final CudaEngine engine;
   private final Op op;
   private final Operation operation;
-  private final List<Buffer> buffers;
-  private final Map<CudaStream, CudaStream.Ticket> lastRuns = new ConcurrentHashMap<>();
-  private final ReadWriteLock lock = new ReentrantReadWriteLock();
-  private boolean closed;
+  private final SharedMemory memory;
 
-  CudaPlan(CudaEngine engine, Op op, Operation operation, List<Buffer> buffers) {
+  /** The one scope that may run a plan whose preparation nobody waited for. */
+  private final @Nullable CudaScope boundTo;
+
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  CudaPlan(
+      CudaEngine engine,
+      Op op,
+      Operation operation,
+      SharedMemory memory,
+      @Nullable CudaScope boundTo) {
     this.engine = engine;
     this.op = op;
     this.operation = operation;
-    this.buffers = buffers;
+    this.memory = memory;
+    this.boundTo = boundTo;
   }
 
-  CudaEngine engine() {
-    return engine;
+  /** Returns a plan as one of ours, having checked that a scope may run it. */
+  static CudaPlan forScope(Plan plan, CudaScope scope) {
+    if (!(plan instanceof CudaPlan own && own.engine == scope.engine())) {
+      throw new IllegalArgumentException("the plan of " + plan.op() + " belongs to another engine");
+    }
+    if (own.boundTo != null && own.boundTo != scope) {
+      throw new IllegalArgumentException("the plan of " + plan.op() + " belongs to another scope");
+    }
+    return own;
   }
 
   @Override
@@ -38,32 +49,22 @@ final class CudaPlan implements Plan {
     return op;
   }
 
-  /** Lets {@code run} queue the operation on a stream. The plan cannot close meanwhile. */
+  /** Lets {@code run} queue the operation on a stream, even if the plan is closed meanwhile. */
   <T> T use(CudaStream stream, Function<Operation, T> run) {
-    lock.readLock().lock();
+    if (closed.get() || !memory.hold()) {
+      throw new IllegalStateException("the plan of " + op + " is closed");
+    }
     try {
-      if (closed) {
-        throw new IllegalStateException("the plan of " + op + " is closed");
-      }
       return run.apply(operation);
     } finally {
-      lastRuns.put(stream, stream.ticket());
-      lock.readLock().unlock();
+      memory.release(stream);
     }
   }
 
   @Override
   public void close() {
-    lock.writeLock().lock();
-    try {
-      if (!closed) {
-        closed = true;
-        List<CudaStream.Ticket> users = List.copyOf(lastRuns.values());
-        buffers.forEach(buffer -> engine.device().memory().free(buffer, users));
-        engine.forget(this);
-      }
-    } finally {
-      lock.writeLock().unlock();
+    if (!closed.getAndSet(true)) {
+      memory.release();
     }
   }
 }

@@ -5,21 +5,27 @@ import dev.ventral.engine.Engine;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
+import dev.ventral.engine.ResidentArray;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.Tensor;
+import dev.ventral.engine.WeightedOp;
 import dev.ventral.internal.cuda.device.CudaStream;
 import dev.ventral.internal.cuda.op.Batch;
 import dev.ventral.internal.cuda.op.OpContext;
 import dev.ventral.internal.cuda.op.Operation;
 import dev.ventral.internal.cuda.op.Operations;
+import dev.ventral.internal.cuda.op.Packing;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A borrowed stream, and the tensors made on it. Its methods lock, so that closing the engine from
@@ -50,9 +56,7 @@ final class CudaScope implements Scope {
 
   @Override
   public synchronized List<Tensor> run(Plan plan, Tensor... inputs) {
-    if (!(plan instanceof CudaPlan own && own.engine() == engine)) {
-      throw new IllegalArgumentException("the plan of " + plan.op() + " belongs to another engine");
-    }
+    CudaPlan own = CudaPlan.forScope(plan, this);
     try (OpContext context = newContext()) {
       List<Batch> batches = Stream.of(inputs).map(this::batchOf).toList();
       List<List<Shape>> byItem = plan.outputShapes(inputs);
@@ -70,8 +74,84 @@ final class CudaScope implements Scope {
   @Override
   public synchronized Tensor apply(Op op, Tensor... inputs) {
     try (OpContext context = newContext();
-        Plan plan = new CudaPlan(engine, op, Operations.prepare(op, context), List.of())) {
+        Plan plan = plan(op, Operations.prepare(op, context), context, this)) {
       return apply(plan, inputs);
+    }
+  }
+
+  @Override
+  public synchronized Plan prepare(WeightedOp op, Tensor weights) {
+    try (OpContext context = newContext()) {
+      op.checkWeights(weights);
+      return plan(op, Operations.prepare(op, batchOf(weights), context), context, this);
+    }
+  }
+
+  /** Makes a plan that is ready for any stream. */
+  synchronized Plan prepare(Op op) {
+    try (OpContext context = newContext()) {
+      Operation operation = Operations.prepare(op, context);
+      stream.finish();
+      return plan(op, operation, context, null);
+    }
+  }
+
+  @Override
+  public synchronized List<List<Array>> read(List<Tensor> wanted) {
+    List<Batch.Item> items =
+        wanted.stream().flatMap(tensor -> Batch.Item.allOf(batchOf(tensor)).stream()).toList();
+    Iterator<HostArray> arrays = Batch.Item.read(stream, items).iterator();
+    return wanted.stream()
+        .map(tensor -> tensor.shapes().stream().map(shape -> arrays.next().dense()).toList())
+        .toList();
+  }
+
+  @Override
+  public synchronized List<ResidentArray> keep(Tensor tensor) {
+    try (OpContext context = newContext()) {
+      Batch kept = Packing.compact(context, batchOf(tensor));
+      stream.finish();
+      context.keep(kept);
+      SharedMemory memory = new SharedMemory(engine, kept.buffers(), stream);
+      List<ResidentArray> arrays =
+          Batch.Item.allOf(kept).stream()
+              .<ResidentArray>map(item -> new CudaArray(engine, memory, item))
+              .toList();
+      memory.release();
+      return arrays;
+    }
+  }
+
+  @Override
+  public synchronized Tensor load(List<ResidentArray> arrays) {
+    List<CudaArray> held = new ArrayList<>();
+    try (OpContext context = newContext()) {
+      List<Batch.Item> items = new ArrayList<>();
+      for (ResidentArray array : arrays) {
+        if (array instanceof CudaArray own && own.isOn(engine)) {
+          items.add(own.hold());
+          held.add(own);
+        } else {
+          items.add(new Batch.Item(Batch.upload(context, List.of(array.read())), 0));
+        }
+      }
+      List<Shape> shapes = arrays.stream().map(ResidentArray::shape).toList();
+      boolean uploadedWhole = held.isEmpty() && items.size() == 1;
+      return adopt(
+          context, uploadedWhole ? items.get(0).batch() : Packing.copy(context, items, shapes));
+    } finally {
+      held.forEach(array -> array.release(stream));
+    }
+  }
+
+  @Override
+  public synchronized Tensor stack(Tensor tensor) {
+    try (OpContext context = newContext()) {
+      Batch batch = batchOf(tensor);
+      Shape shape = Shape.stacked(batch.shapes());
+      // The items of vectors join within one row, which sparse rows cannot do.
+      List<Batch.Item> items = Batch.Item.allOf(shape.rank() > 1 ? batch : batch.dense(context));
+      return adopt(context, Packing.copy(context, items, List.of(shape)));
     }
   }
 
@@ -88,15 +168,25 @@ final class CudaScope implements Scope {
     }
   }
 
-  /** Makes a plan that is ready for any stream. */
-  synchronized Plan prepare(Op op) {
-    try (OpContext context = newContext()) {
-      Operation operation = Operations.prepare(op, context);
-      stream.finish();
-      CudaPlan plan = new CudaPlan(engine, op, operation, context.keepAll());
-      engine.adopt(plan);
-      return plan;
+  /** Returns a kept array as it is stored. */
+  synchronized HostArray download(CudaArray array) {
+    List<Batch.Item> item = List.of(array.hold());
+    try {
+      return Batch.Item.read(stream, item).get(0);
+    } finally {
+      array.release(stream);
     }
+  }
+
+  private synchronized HostArray download(CudaTensor tensor, int item) {
+    Batch.Item wanted = new Batch.Item(batchOf(tensor), Objects.checkIndex(item, tensor.items()));
+    return Batch.Item.read(stream, List.of(wanted)).get(0);
+  }
+
+  /** Makes a plan that owns all that was allocated in preparing it. */
+  private Plan plan(Op op, Operation operation, OpContext context, @Nullable CudaScope boundTo) {
+    SharedMemory memory = new SharedMemory(engine, context.keepAll(), stream);
+    return new CudaPlan(engine, op, operation, memory, boundTo);
   }
 
   private OpContext newContext() {
@@ -121,10 +211,6 @@ final class CudaScope implements Scope {
       throw new IllegalStateException("the tensor is closed");
     }
     return own.batch;
-  }
-
-  private synchronized HostArray download(CudaTensor tensor, int item) {
-    return batchOf(tensor).read(stream, Objects.checkIndex(item, tensor.items()));
   }
 
   private synchronized void free(CudaTensor tensor) {

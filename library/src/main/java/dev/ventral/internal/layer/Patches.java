@@ -151,8 +151,9 @@ public final class Patches {
                   .toList());
       Tensor windows =
           scope.apply(new GatherAt(request.window, Conditioning.NONE), maps.get(part), positions);
+      List<Array> byItem = scope.read(windows);
       for (int item = 0; item < here.size(); item++) {
-        Array rows = windows.read(item);
+        Array rows = byItem.get(item);
         for (int i = 0; i < here.get(item).size(); i++) {
           Place place = here.get(item).get(i);
           Array values = rows.rows(i, i + 1);

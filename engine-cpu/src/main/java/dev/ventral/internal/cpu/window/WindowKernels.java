@@ -3,6 +3,7 @@ package dev.ventral.internal.cpu.window;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
+import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.Gather;
 import dev.ventral.engine.op.GatherAt;
@@ -27,22 +28,22 @@ public final class WindowKernels {
     return readRows(cpu, reader, shape, row -> row);
   }
 
-  private static Array gatherAt(
+  private static HostArray gatherAt(
       CpuResources cpu, GatherAt op, List<HostArray> inputs, Shape shape) {
     WindowReader reader =
         new WindowReader(cpu.arithmetic(), inputs.get(0), op.window(), op.conditioning());
     Shape grid = op.window().over(inputs.get(0).shape());
     Array positions = inputs.get(1).dense();
-    return readRows(
-        cpu,
-        reader,
-        shape,
+    IntUnaryOperator windowOfRow =
         row -> {
           int y = (int) positions.get(row, 0);
           int x = (int) positions.get(row, 1);
           boolean inside = y >= 0 && y < grid.extent(0) && x >= 0 && x < grid.extent(1);
           return inside ? y * grid.extent(1) + x : -1;
-        });
+        };
+    return inputs.get(0) instanceof SparseArray map && !op.conditioning().centred()
+        ? new SparseWindows(cpu, op, map).read(shape, windowOfRow)
+        : readRows(cpu, reader, shape, windowOfRow);
   }
 
   /** Reads one window into each row; a negative window leaves zeros. */

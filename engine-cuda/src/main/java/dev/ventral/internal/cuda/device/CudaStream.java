@@ -6,6 +6,7 @@ import dev.ventral.internal.cuda.driver.Blas;
 import dev.ventral.internal.cuda.driver.Driver;
 import dev.ventral.internal.kernels.CudaKernel;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,9 @@ public final class CudaStream {
     /** Moves one part. */
     void move(ByteBuffer pinned, int first, int count);
   }
+
+  /** Elements in device memory, and who takes them on the host. */
+  public record Download(long address, int count, int elementBytes, Transfer reader) {}
 
   private final Device device;
   private final Driver.Queue queue;
@@ -117,7 +121,12 @@ public final class CudaStream {
 
   /** Waits for the work so far, and hands elements to a reader. */
   public void download(long address, int count, int elementBytes, Transfer reader) {
-    staging.download(address, count, elementBytes, this::await, reader);
+    download(List.of(new Download(address, count, elementBytes, reader)));
+  }
+
+  /** Makes several downloads, with one wait for as many as the pinned memory holds. */
+  public void download(List<Download> downloads) {
+    staging.download(downloads, this::await);
   }
 
   /** Waits for the work so far. */

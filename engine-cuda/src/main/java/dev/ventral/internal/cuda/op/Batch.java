@@ -5,20 +5,58 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.CudaStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /** The items of a tensor, packed one after another in device memory. */
 public sealed interface Batch permits DenseBatch, SparseBatch {
+  /** One item of a batch. */
+  record Item(Batch batch, int index) {
+    /** Returns the items of a batch. */
+    public static List<Item> allOf(Batch batch) {
+      return IntStream.range(0, batch.items()).mapToObj(index -> new Item(batch, index)).toList();
+    }
+
+    /** Waits once, and returns items as they are stored. */
+    public static List<HostArray> read(CudaStream stream, List<Item> items) {
+      List<CudaStream.Download> downloads = new ArrayList<>();
+      List<Supplier<HostArray>> arrays =
+          items.stream().map(item -> item.batch.fetch(item.index, downloads)).toList();
+      stream.download(downloads);
+      return arrays.stream().map(Supplier::get).toList();
+    }
+
+    /** Returns the extents. */
+    public Shape shape() {
+      return batch.shape(index);
+    }
+
+    /** Returns the memory of the values, or of the room for entries. */
+    public long bytes() {
+      return batch instanceof SparseBatch sparse
+          ? (long) SparseBatch.PAIR_BYTES * sparse.room(index)
+          : Float.BYTES * shape().size();
+    }
+
+    boolean follows(Item other) {
+      return batch == other.batch && index == other.index + 1;
+    }
+  }
+
   /** Returns the shape of each item. */
   List<Shape> shapes();
 
   /** Returns the memory that the batch occupies. */
   List<Buffer> buffers();
 
-  /** Waits for one item, and returns it as it is stored. */
-  HostArray read(CudaStream stream, int item);
+  /**
+   * Lists the downloads of one item, and returns what gives it as it is stored once they are made.
+   */
+  Supplier<HostArray> fetch(int item, List<CudaStream.Download> downloads);
 
   /** Returns the same values stored densely. */
   DenseBatch dense(OpContext context);

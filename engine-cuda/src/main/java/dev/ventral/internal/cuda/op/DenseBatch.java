@@ -8,6 +8,7 @@ import dev.ventral.internal.cuda.device.CudaStream;
 import dev.ventral.internal.cuda.device.Grid;
 import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Row-major items with no gaps, so that matrices of one width are together one matrix. */
 public final class DenseBatch implements Batch {
@@ -68,15 +69,16 @@ public final class DenseBatch implements Batch {
   }
 
   @Override
-  public Array read(CudaStream stream, int item) {
+  public Supplier<HostArray> fetch(int item, List<CudaStream.Download> downloads) {
     Array array = Array.zeros(shape(item));
     float[] data = array.data();
-    stream.download(
-        address(item),
-        data.length,
-        Float.BYTES,
-        (pinned, first, count) -> pinned.asFloatBuffer().get(data, first, count));
-    return array;
+    downloads.add(
+        new CudaStream.Download(
+            address(item),
+            data.length,
+            Float.BYTES,
+            (pinned, first, count) -> pinned.asFloatBuffer().get(data, first, count)));
+    return () -> array;
   }
 
   @Override

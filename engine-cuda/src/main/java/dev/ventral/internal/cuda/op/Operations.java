@@ -1,6 +1,7 @@
 package dev.ventral.internal.cuda.op;
 
 import dev.ventral.engine.Op;
+import dev.ventral.engine.WeightedOp;
 import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.CodeStatistics;
 import dev.ventral.engine.op.Concat;
@@ -37,7 +38,7 @@ public final class Operations {
           stateless(Concat.class, op -> new Joining()),
           stateless(Flatten.class, op -> new Joining()),
           stateless(Gather.class, Gathering::all),
-          stateless(GatherAt.class, Gathering::chosen),
+          stateless(GatherAt.class, SparseGathering::new),
           stateless(Pool.class, Pooling::sliding),
           stateless(PoolCells.class, Pooling::cells),
           stateless(PoolPyramid.class, Pooling::pyramid),
@@ -66,6 +67,18 @@ public final class Operations {
       throw new UnsupportedOperationException("the engine cuda has no kernel for " + op);
     }
     return factory.apply(op, context);
+  }
+
+  /** Prepares an operation whose weights are a batch's one item. */
+  public static Operation prepare(WeightedOp op, Batch weights, OpContext context) {
+    if (!(op instanceof Omp omp)) {
+      throw new UnsupportedOperationException("the engine cuda has no kernel for " + op);
+    }
+    DenseBatch atoms = weights.dense(context);
+    return new Pursuit(
+        omp,
+        context,
+        address -> context.stream().copy(atoms.address(0), address, Float.BYTES * atoms.size()));
   }
 
   private static <O extends Op> Map.Entry<Class<?>, BiFunction<Op, OpContext, Operation>> prepared(

@@ -1,5 +1,6 @@
 package dev.ventral.internal.cuda.op;
 
+import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.internal.cuda.device.Buffer;
@@ -8,6 +9,7 @@ import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -17,7 +19,7 @@ import java.util.stream.IntStream;
  * has to wait to learn how many entries there are.
  */
 public final class SparseBatch implements Batch {
-  private static final int PAIR_BYTES = 8;
+  static final int PAIR_BYTES = 8;
 
   private final List<Shape> shapes;
   private final long[] firstRows;
@@ -26,7 +28,8 @@ public final class SparseBatch implements Batch {
   private final Buffer spans;
   private final Buffer entries;
 
-  private SparseBatch(OpContext context, List<Shape> shapes, IntToLongFunction room, int widest) {
+  /** Allocates a batch with room for so many entries in each item. */
+  SparseBatch(OpContext context, List<Shape> shapes, IntToLongFunction room, int widest) {
     int items = shapes.size();
     this.shapes = shapes;
     this.firstRows = Batch.starts(items, item -> shapes.get(item).rows());
@@ -100,10 +103,14 @@ public final class SparseBatch implements Batch {
   }
 
   @Override
-  public SparseArray read(CudaStream stream, int item) {
+  public Supplier<HostArray> fetch(int item, List<CudaStream.Download> downloads) {
+    int[] spanPairs = fetchPairs(spans(item), shape(item).rows(), downloads);
+    int[] entryPairs = fetchPairs(entryAddress(item), room(item), downloads);
+    return () -> unpack(item, spanPairs, entryPairs);
+  }
+
+  private SparseArray unpack(int item, int[] spanPairs, int[] entryPairs) {
     int rows = shape(item).rows();
-    int[] spanPairs = readPairs(stream, spans(item), rows);
-    int[] entryPairs = readPairs(stream, entryAddress(item), room(item));
     int[] starts = new int[rows + 1];
     for (int row = 0; row < rows; row++) {
       starts[row + 1] = starts[row] + spanPairs[2 * row + 1];
@@ -159,13 +166,14 @@ public final class SparseBatch implements Batch {
         });
   }
 
-  private static int[] readPairs(CudaStream stream, long address, int pairs) {
+  private static int[] fetchPairs(long address, int pairs, List<CudaStream.Download> downloads) {
     int[] words = new int[Math.multiplyExact(2, pairs)];
-    stream.download(
-        address,
-        words.length,
-        Integer.BYTES,
-        (pinned, first, count) -> pinned.asIntBuffer().get(words, first, count));
+    downloads.add(
+        new CudaStream.Download(
+            address,
+            words.length,
+            Integer.BYTES,
+            (pinned, first, count) -> pinned.asIntBuffer().get(words, first, count)));
     return words;
   }
 
