@@ -1,18 +1,16 @@
 package dev.ventral.model;
 
 import dev.ventral.dataset.Dataset;
-import dev.ventral.image.ImageSource;
+import dev.ventral.internal.dataset.IndexedMatrix;
 import dev.ventral.internal.dataset.LibsvmLines;
 import dev.ventral.internal.dataset.MapFolder;
-import dev.ventral.internal.dataset.RowIndex;
 import dev.ventral.internal.io.AtomicFile;
 import dev.ventral.internal.io.FileNames;
-import dev.ventral.internal.io.NpyRows;
+import dev.ventral.internal.io.IoConsumer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -33,7 +31,9 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  *
  * <p>Paths in the CSV files are absolute or start from that file's folder, so each is a list that
- * {@link Dataset#read} takes. An older output stays whole until the new one is.
+ * {@link Dataset#read} takes. An older output stays whole until the new one is. A CSV file or a map
+ * is replaced only if it is from an earlier output and unchanged, and an output that another thread
+ * or process is writing is refused.
  */
 public final class FeatureFiles {
   private static final Set<String> MISLEADING_EXTENSIONS =
@@ -45,14 +45,14 @@ public final class FeatureFiles {
   public static void checkTarget(Dataset dataset, Path target) throws IOException {
     switch (form(target)) {
       case NPY -> {
-        checkFile(dataset, target);
-        Path index = FileNames.withExtension(target, "csv");
-        checkFile(dataset, index);
-        if (!Files.exists(target)) {
-          RowIndex.checkReplaceable(index);
-        }
+        checkNotInput(dataset, target);
+        checkNotInput(dataset, IndexedMatrix.index(target));
+        new IndexedMatrix(target).close();
       }
-      case LIBSVM -> checkFile(dataset, target);
+      case LIBSVM -> {
+        checkNotInput(dataset, target);
+        AtomicFile.checkWritable(target);
+      }
       case MAPS -> {
         checkNotInput(dataset, MapFolder.index(target));
         MapFolder.check(target);
@@ -70,18 +70,11 @@ public final class FeatureFiles {
       throws IOException {
     checkTarget(dataset, target);
     dataset.skipped().forEach(predictor.job()::skip);
-    Stream<ImageSource> images = dataset.images().stream();
-    if (form(target) == Form.MAPS) {
-      try (Stream<Maps> maps = predictor.maps(images, layer)) {
-        return writeMaps(requireAny(maps), dataset, target);
-      }
-    }
-    try (Stream<Features> features = predictor.features(images, layer)) {
-      Iterator<Features> rows = requireAny(features.map(new SameLength()));
-      return form(target) == Form.NPY
-          ? writeNpy(rows, dataset, target)
-          : writeLibsvm(rows, dataset, predictor.model().labels(), target);
-    }
+    return switch (form(target)) {
+      case NPY -> writeNpy(predictor, dataset, layer, target);
+      case LIBSVM -> writeLibsvm(predictor, dataset, layer, target);
+      case MAPS -> writeMaps(predictor, dataset, layer, target);
+    };
   }
 
   private enum Form {
@@ -107,11 +100,6 @@ public final class FeatureFiles {
     return Form.MAPS;
   }
 
-  private static void checkFile(Dataset dataset, Path file) throws IOException {
-    checkNotInput(dataset, file);
-    AtomicFile.checkWritable(file);
-  }
-
   private static void checkNotInput(Dataset dataset, Path file) throws IOException {
     for (Path list : dataset.lists()) {
       if (Files.exists(file) && Files.exists(list) && Files.isSameFile(list, file)) {
@@ -122,55 +110,58 @@ public final class FeatureFiles {
     }
   }
 
-  private static <T> Iterator<T> requireAny(Stream<T> results) {
-    Iterator<T> iterator = results.iterator();
-    if (!iterator.hasNext()) {
-      throw new IllegalArgumentException("none of the images could be read; nothing was written");
-    }
-    return iterator;
-  }
-
-  private static long writeNpy(Iterator<Features> rows, Dataset dataset, Path target)
+  private static long writeNpy(Predictor predictor, Dataset dataset, String layer, Path target)
       throws IOException {
-    try (AtomicFile values = AtomicFile.create(target);
-        RowIndex index = new RowIndex(FileNames.withExtension(target, "csv"))) {
-      NpyRows matrix = new NpyRows(values);
-      while (rows.hasNext()) {
-        Features row = rows.next();
-        matrix.append(row.values());
-        index.add(dataset.entries().get((int) row.index()));
-      }
-      long count = matrix.finish();
-      values.commitWith(index.finish());
-      return count;
+    try (IndexedMatrix matrix = new IndexedMatrix(target)) {
+      drain(
+          rows(predictor, dataset, layer),
+          row -> matrix.add(dataset.entries().get((int) row.index()), row.values()));
+      return matrix.commit();
     }
   }
 
-  private static long writeLibsvm(
-      Iterator<Features> rows, Dataset dataset, List<String> modelLabels, Path target)
+  private static long writeLibsvm(Predictor predictor, Dataset dataset, String layer, Path target)
       throws IOException {
-    LibsvmLines lines = new LibsvmLines(dataset.classes(), modelLabels);
+    LibsvmLines lines = new LibsvmLines(dataset.classes(), predictor.model().labels());
     try (AtomicFile file = AtomicFile.create(target)) {
-      long count = 0;
-      for (; rows.hasNext(); count++) {
-        Features row = rows.next();
-        String label = dataset.entries().get((int) row.index()).label();
-        lines.write(label, row.values().data(), file.stream());
-      }
+      long count =
+          drain(
+              rows(predictor, dataset, layer),
+              row -> {
+                String label = dataset.entries().get((int) row.index()).label();
+                lines.write(label, row.values().data(), file.stream());
+              });
       file.commit();
       return count;
     }
   }
 
-  private static long writeMaps(Iterator<Maps> maps, Dataset dataset, Path target)
+  private static long writeMaps(Predictor predictor, Dataset dataset, String layer, Path target)
       throws IOException {
     try (MapFolder folder = new MapFolder(target)) {
-      while (maps.hasNext()) {
-        Maps image = maps.next();
-        folder.add(dataset.entries().get((int) image.index()), image.parts());
-      }
+      drain(
+          predictor.maps(dataset.images().stream(), layer),
+          maps -> folder.add(dataset.entries().get((int) maps.index()), maps.parts()));
       return folder.commit();
     }
+  }
+
+  private static Stream<Features> rows(Predictor predictor, Dataset dataset, String layer) {
+    return predictor.features(dataset.images().stream(), layer).map(new SameLength());
+  }
+
+  /** Writes the results, of which there must be some, and closes their stream. */
+  private static <T> long drain(Stream<T> results, IoConsumer<T> write) throws IOException {
+    long count = 0;
+    try (results) {
+      for (Iterator<T> rest = results.iterator(); rest.hasNext(); count++) {
+        write.accept(rest.next());
+      }
+    }
+    if (count == 0) {
+      throw new IllegalArgumentException("none of the images could be read; nothing was written");
+    }
+    return count;
   }
 
   /** Passes rows on while they are as long as the first. */

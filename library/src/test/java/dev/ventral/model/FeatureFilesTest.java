@@ -4,6 +4,7 @@ import static dev.ventral.image.Pictures.write;
 import static dev.ventral.internal.io.Programs.names;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.image.Image;
@@ -17,6 +18,7 @@ import dev.ventral.sparse.MatrixFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FeatureFilesTest {
@@ -116,7 +119,7 @@ class FeatureFilesTest {
     assertThat(contents()).isEqualTo(older);
 
     extract(Dataset.of(List.of(other)), target, job);
-    assertThat(contents()).isNotEqualTo(older).hasSize(target.endsWith("libsvm") ? 2 : 3);
+    assertThat(contents()).isNotEqualTo(older).hasSize(target.endsWith("libsvm") ? 2 : 4);
     extract(dataset, target, job);
     assertThat(contents()).isEqualTo(older);
   }
@@ -135,6 +138,73 @@ class FeatureFilesTest {
     assertThatThrownBy(() -> extract(dataset, "features.csv", job))
         .hasMessageContaining(".npy or .libsvm");
     assertThat(list).hasContent(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aListThatLooksLikeOursIsKeptWhetherOrNotTheMatrixExists(boolean matrixExists)
+      throws IOException {
+    String text = "path,label\ndata/=cat/a.png,tabby\n";
+    Path list = Files.writeString(folder.resolve("x.csv"), text);
+    if (matrixExists) {
+      Files.createFile(folder.resolve("x.npy"));
+    }
+
+    assertThatThrownBy(() -> FeatureFiles.checkTarget(dataset, folder.resolve("x.npy")))
+        .hasMessageContainingAll("x.csv", "nothing shows");
+    assertThatThrownBy(() -> extract(dataset, "x.npy", job)).hasMessageContaining("x.csv");
+
+    assertThat(list).hasContent(text);
+    assertThat(skipped).as("no image was read").isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"out/x.npy, .csv", "out, .csv", "out, .npz"})
+  void aFileThatWasEditedSinceIsKept(String target, String ending) throws IOException {
+    extract(dataset, target, job);
+    String edited =
+        names(folder.resolve("out")).stream()
+            .filter(name -> name.endsWith(ending))
+            .findFirst()
+            .orElseThrow();
+    Files.writeString(folder.resolve("out").resolve(edited), "\n", StandardOpenOption.APPEND);
+    Map<String, String> before = contents();
+
+    assertThatThrownBy(() -> extract(dataset, target, job))
+        .hasMessageContainingAll(edited, "changed since");
+
+    assertThat(contents()).isEqualTo(before);
+  }
+
+  @Test
+  void aFileThatIsOnlyNamedLikeAMapIsKept() throws IOException {
+    Path mine = Files.createDirectory(folder.resolve("out")).resolve("000007-0badf00d.npz");
+    Files.writeString(mine, "mine");
+
+    extract(dataset, "out", job);
+
+    assertThat(mine).hasContent("mine");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"out/x.npy", "out"})
+  void aSecondWriterIsRefusedWhileTheFirstWorks(String target) throws IOException {
+    List<Throwable> second = new CopyOnWriteArrayList<>();
+    Listener intruder =
+        new Listener() {
+          @Override
+          public void skipped(Skipped file) {
+            if (file.path().endsWith("cut.png")) {
+              second.add(catchThrowable(() -> extract(dataset, target, job)));
+            }
+          }
+        };
+
+    assertThat(extract(dataset, target, job.withListener(intruder))).isEqualTo(2);
+
+    assertThat(second).hasSize(1);
+    assertThat(second.get(0)).hasMessageContaining("another run is writing");
+    assertThat(extract(dataset, target, job)).isEqualTo(2);
   }
 
   @Test

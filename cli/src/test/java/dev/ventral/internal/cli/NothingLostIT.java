@@ -78,7 +78,7 @@ class NothingLostIT {
                 "-o",
                 out.resolve("x.npy"))
             .start();
-    // The matrix and its list, both partial.
+    // The partial matrix, and the lock on its list.
     awaitFiles(victim, out, 2);
     victim.process().destroy();
     victim.await().failed(128 + 15, "stopped");
@@ -96,7 +96,7 @@ class NothingLostIT {
     String script =
         """
         mount -t tmpfs -o size=16k none disk && cd disk || exit
-        for file in m.ventral x.npy x.csv other; do echo older >$file; done
+        for file in m.ventral x.npy other; do echo older >$file; done
         "$0" train ../photos --config ../recipe.toml -o m.ventral; echo $?
         "$0" extract ../photos --model ../model.ventral -o x.npy; echo $?
         "$0" inspect ../model.ventral --report .; echo $?
@@ -106,18 +106,7 @@ class NothingLostIT {
     Run run = new Program(here, "unshare", "-rm", "sh", "-c", script, Program.script()).run();
     assertThat(run.lines())
         .containsExactly(
-            "1",
-            "1",
-            "1",
-            "1",
-            "m.ventral",
-            "other",
-            "x.csv",
-            "x.npy",
-            "older",
-            "older",
-            "older",
-            "older");
+            "1", "1", "1", "1", "m.ventral", "other", "x.npy", "older", "older", "older");
     assertThat(run.err().lines().filter(line -> line.startsWith("ventral: ")))
         .hasSize(4)
         .allMatch(line -> line.matches("ventral: cannot write .*: No space left on device"));

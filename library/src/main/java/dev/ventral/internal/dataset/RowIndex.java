@@ -2,67 +2,59 @@ package dev.ventral.internal.dataset;
 
 import dev.ventral.dataset.CsvWriter;
 import dev.ventral.dataset.Dataset;
-import dev.ventral.image.ImageSource;
-import dev.ventral.internal.image.Format;
-import dev.ventral.internal.io.AtomicFile;
 import dev.ventral.internal.io.FileNames;
-import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the list that says which image each row or file of an output came from. */
-public final class RowIndex implements Closeable {
-  private final AtomicFile file;
-  private final CsvWriter csv;
-  private final Path folder;
-  private final Path workingFolder = Path.of("").toRealPath();
+/** The list that says which image each row or file of an output came from. */
+final class RowIndex {
+  private record Row(Dataset.Entry entry, List<String> more) {}
+
+  private final Path target;
+  private final List<String> moreColumns;
+  private final List<Row> rows = new ArrayList<>();
 
   /** Starts a list whose columns are {@code path}, {@code label} and any more. */
-  public RowIndex(Path target, String... moreColumns) throws IOException {
-    file = AtomicFile.create(target);
-    folder = FileNames.folder(target).toRealPath();
-    csv = new CsvWriter(new OutputStreamWriter(file.stream(), StandardCharsets.UTF_8));
-    row("path", "label", moreColumns);
+  RowIndex(Path target, String... moreColumns) {
+    this.target = target;
+    this.moreColumns = List.of(moreColumns);
   }
 
-  /** Refuses to replace a table that does not begin as one of these does: it is the user's own. */
-  public static void checkReplaceable(Path target, String... moreColumns) throws IOException {
-    String header =
-        String.join(
-            ",", Stream.concat(Stream.of("path", "label"), Arrays.stream(moreColumns)).toList());
-    if (Files.isRegularFile(target)
-        && !new String(Format.start(target), StandardCharsets.UTF_8).startsWith(header + "\n")) {
-      throw new IllegalArgumentException(
-          "%s is not from an earlier output, and would be overwritten; move it, or choose another name for the output"
-              .formatted(FileNames.text(target)));
+  void add(Dataset.Entry entry, String... more) {
+    rows.add(new Row(entry, List.of(more)));
+  }
+
+  int size() {
+    return rows.size();
+  }
+
+  void writeTo(OutputStream out) throws IOException {
+    Path folder = FileNames.folder(target).toRealPath();
+    Path workingFolder = Path.of("").toRealPath();
+    CsvWriter csv = new CsvWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
+    csv.row(cells("path", "label", moreColumns));
+    for (Row row : rows) {
+      Dataset.Entry entry = row.entry();
+      String path =
+          entry
+              .image()
+              .file()
+              .map(file -> from(folder, workingFolder, file))
+              .orElseGet(entry.image()::name);
+      csv.row(cells(path, entry.label(), row.more()));
     }
-  }
-
-  /** Adds a row. */
-  public void add(Dataset.Entry entry, String... more) throws IOException {
-    ImageSource image = entry.image();
-    row(image.file().map(this::fromList).orElseGet(image::name), entry.label(), more);
-  }
-
-  /** Returns the complete file, for the caller to commit. */
-  public AtomicFile finish() throws IOException {
     csv.flush();
-    return file;
   }
 
-  @Override
-  public void close() throws IOException {
-    file.close();
-  }
-
-  private String fromList(Path image) {
+  private static String from(Path folder, Path workingFolder, Path image) {
     if (image.isAbsolute() || !Objects.equals(folder.getRoot(), workingFolder.getRoot())) {
       return FileNames.text(image.toAbsolutePath());
     }
@@ -73,7 +65,7 @@ public final class RowIndex implements Closeable {
             : folder.relativize(workingFolder).resolve(image));
   }
 
-  private void row(String path, @Nullable String label, String... more) throws IOException {
-    csv.row(Stream.concat(Stream.of(path, label), Arrays.stream(more)).toArray());
+  private static Object[] cells(String path, @Nullable String label, List<String> more) {
+    return Stream.concat(Stream.of(path, label), more.stream()).toArray();
   }
 }

@@ -141,7 +141,7 @@ public final class AtomicFile implements Closeable {
   }
 
   /** Creates a folder with its parents. It may be a link to one, which JDK 17 would refuse. */
-  static void createFolder(Path folder) throws IOException {
+  public static void createFolder(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }

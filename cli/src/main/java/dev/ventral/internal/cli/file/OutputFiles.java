@@ -1,5 +1,6 @@
 package dev.ventral.internal.cli.file;
 
+import dev.ventral.dataset.OutputFolder;
 import dev.ventral.internal.cli.terminal.Failure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +15,9 @@ import java.util.UUID;
 
 /** Checks before the work that its results can be written, and writes whole files or none. */
 public final class OutputFiles {
+  private static final String REPORT_FILE = "index.html";
+  private static final String REPORT_KIND = "report";
+
   private OutputFiles() {}
 
   /** Creates a folder, and proves that it takes files. */
@@ -40,6 +44,23 @@ public final class OutputFiles {
       // This fails, with the reason, for a name that the file system rejects.
       InputFiles.check(() -> Files.size(target));
     }
+  }
+
+  /** Returns where a folder's report goes, having checked that it can be written. */
+  public static Path checkReport(Path folder) {
+    checkFolder(folder);
+    Path page = folder.resolve(REPORT_FILE);
+    InputFiles.check(() -> OutputFolder.check(page, REPORT_KIND));
+    return page;
+  }
+
+  /** Writes a folder's report, and returns its path. */
+  public static Path writeReport(Path folder, String html) throws IOException {
+    Path page = folder.resolve(REPORT_FILE);
+    try (OutputFolder report = OutputFolder.open(page, REPORT_KIND)) {
+      report.commit(out -> out.write(html.getBytes(StandardCharsets.UTF_8)));
+    }
+    return page;
   }
 
   /** Checks a file whose name the user did not choose: only an earlier one of ours is replaced. */
