@@ -2,6 +2,9 @@ package dev.ventral.internal.hmax;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
+import dev.ventral.internal.io.matlab.MatlabFile;
+import dev.ventral.internal.io.matlab.MatlabValue.Cells;
+import dev.ventral.internal.io.matlab.MatlabValue.Numeric;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -20,15 +23,22 @@ final class PatchSets {
 
   /** Returns the sets {@code [count, side, side, channels]} in the file's order. */
   static List<Array> read(Path file, int channels) {
-    Map<String, List<Array>> cells;
+    Map<String, List<Numeric>> cells = new TreeMap<>();
     try {
-      cells = MatlabCells.read(file);
+      MatlabFile.read(file)
+          .forEach(
+              (name, value) -> {
+                if (value instanceof Cells cell
+                    && cell.elements().stream().allMatch(Numeric.class::isInstance)) {
+                  cells.put(name, cell.elements().stream().map(Numeric.class::cast).toList());
+                }
+              });
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     List<Array> sets =
         choose(file, cells).stream()
-            .filter(matrix -> matrix.data().length > 0)
+            .filter(matrix -> matrix.rows() > 0)
             .map(matrix -> toSet(file, matrix, channels))
             .toList();
     if (sets.isEmpty()) {
@@ -38,8 +48,8 @@ final class PatchSets {
     return sets;
   }
 
-  private static List<Array> choose(Path file, Map<String, List<Array>> cells) {
-    Map<String, List<Array>> candidates = new TreeMap<>(cells);
+  private static List<Numeric> choose(Path file, Map<String, List<Numeric>> cells) {
+    Map<String, List<Numeric>> candidates = new TreeMap<>(cells);
     if (USUAL_NAMES.stream().anyMatch(cells::containsKey)) {
       candidates.keySet().retainAll(USUAL_NAMES);
     }
@@ -55,21 +65,22 @@ final class PatchSets {
     return candidates.values().iterator().next();
   }
 
-  /** Reorders rows that hold patches with their row innermost and their channel outermost. */
-  private static Array toSet(Path file, Array patches, int channels) {
-    int length = patches.shape().columns();
+  /** Reorders columns that hold patches with their row innermost and their channel outermost. */
+  private static Array toSet(Path file, Numeric patches, int channels) {
+    int length = patches.rows();
     int side = (int) Math.round(Math.sqrt((double) length / channels));
     if (side * side * channels != length) {
       throw new IllegalArgumentException(
           ("%s has a matrix of %d rows and %d columns, but each column must be a patch of n × n × %d values;"
                   + " transpose it, or set channels to its count of orientations")
-              .formatted(file, length, patches.shape().rows(), channels));
+              .formatted(file, length, patches.columns(), channels));
     }
-    Array set = Array.zeros(Shape.of(patches.shape().rows(), side, side, channels));
+    Array set = Array.zeros(Shape.of(patches.columns(), side, side, channels));
     for (int at = 0; at < set.data().length; at++) {
       int cell = at % length / channels;
       float value =
-          patches.get(at / length, (at % channels * side + cell % side) * side + cell / side);
+          (float)
+              patches.get((at % channels * side + cell % side) * side + cell / side, at / length);
       if (!Float.isFinite(value)) {
         throw new IllegalArgumentException(
             "%s has %s in column %d of its patches of side %d; remove that column"
