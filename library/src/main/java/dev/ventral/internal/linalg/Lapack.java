@@ -12,17 +12,10 @@ import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dsyrk;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.MatMul;
 import java.util.List;
-import org.bytedeco.javacpp.Loader;
 import org.bytedeco.openblas.global.openblas;
 
 /** Products and factorisations of matrices that are not empty. Arguments are left unchanged. */
 public final class Lapack {
-  static {
-    Loader.load(openblas.class);
-    // OpenBLAS's own threads would make the bits depend on their number.
-    openblas.blas_set_num_threads(1);
-  }
-
   private Lapack() {}
 
   /** The eigenvalues of a symmetric matrix, largest first, and their unit eigenvectors. */
@@ -52,6 +45,7 @@ public final class Lapack {
                 List.of(
                     Shape.of(left.rows(), left.columns()), Shape.of(right.rows(), right.columns())))
             .get(0);
+    OpenBlas.load();
     Matrix product = Matrix.zeros(shape.rows(), shape.columns());
     cblas_dgemm(
         CblasRowMajor,
@@ -83,6 +77,7 @@ public final class Lapack {
 
   /** Decomposes a finite symmetric matrix. */
   public static Eigen symmetricEigen(Matrix symmetric) {
+    OpenBlas.load();
     int size = symmetric.rows();
     double[] vectors = symmetric.data().clone();
     double[] rising = new double[size];
@@ -102,6 +97,7 @@ public final class Lapack {
 
   /** Solves (G + ridge I) x = b for each row b, where G is a Gram matrix and the ridge positive. */
   public static Matrix solveRidge(Matrix gram, double ridge, Matrix rows) {
+    OpenBlas.load();
     int size = gram.rows();
     double[] system = gram.data().clone();
     for (int i = 0; i < size; i++) {
@@ -123,6 +119,7 @@ public final class Lapack {
   }
 
   private static Matrix gram(Matrix a, int transpose, int size, int depth) {
+    OpenBlas.load();
     double[] gram = Matrix.zeros(size, size).data();
     cblas_dsyrk(
         CblasRowMajor, CblasUpper, transpose, size, depth, 1, a.data(), a.columns(), 0, gram, size);
