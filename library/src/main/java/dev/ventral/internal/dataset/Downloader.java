@@ -146,9 +146,18 @@ public final class Downloader {
       if (status / 100 != 3 || location == null) {
         throw new IOException("the server answered with status " + status);
       }
-      address = address.resolve(location.replace(" ", "%20"));
+      URI next = address.resolve(location.replace(" ", "%20"));
+      if (isEncrypted(address) && !isEncrypted(next)) {
+        throw new IOException(
+            "the server redirects from HTTPS to " + next + ", which is not secure");
+      }
+      address = next;
     }
     throw new IOException("the server redirects without end");
+  }
+
+  private static boolean isEncrypted(URI address) {
+    return "https".equalsIgnoreCase(address.getScheme());
   }
 
   private static void verify(Path file, String md5) throws IOException {
