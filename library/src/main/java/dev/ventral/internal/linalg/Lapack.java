@@ -2,6 +2,7 @@ package dev.ventral.internal.linalg;
 
 import static org.bytedeco.openblas.global.openblas.LAPACKE_dposv;
 import static org.bytedeco.openblas.global.openblas.LAPACKE_dsyevd;
+import static org.bytedeco.openblas.global.openblas.LAPACKE_dtrtri;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasNoTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasRowMajor;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
@@ -12,6 +13,7 @@ import static org.bytedeco.openblas.global.openblas_nolapack.cblas_dsyrk;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.MatMul;
 import java.util.List;
+import org.bytedeco.javacpp.DoublePointer;
 import org.bytedeco.openblas.global.openblas;
 
 /** Products and factorisations of matrices that are not empty. Arguments are left unchanged. */
@@ -116,6 +118,46 @@ public final class Lapack {
             solutions,
             size));
     return new Matrix(rows.rows(), size, solutions);
+  }
+
+  /**
+   * What a ridge regression needs for its weights and its leave-one-out residuals.
+   *
+   * @param solutions one x a row
+   * @param inverseDiagonal the diagonal of (G + ridge I)⁻¹, as one row
+   */
+  public record RidgeFit(Matrix solutions, Matrix inverseDiagonal) {}
+
+  /** Solves as {@link #solveRidge} does, with its one float64 copy of G outside the heap. */
+  public static RidgeFit fitRidge(float[][] gram, double ridge, Matrix rows) {
+    OpenBlas.load();
+    int size = gram.length;
+    double[] column = new double[size];
+    try (DoublePointer system = new DoublePointer((long) size * size);
+        DoublePointer sides = new DoublePointer(rows.data())) {
+      for (int j = 0; j < size; j++) {
+        for (int i = 0; i < size; i++) {
+          column[i] = gram[j][i];
+        }
+        column[j] += ridge;
+        system.position((long) j * size).put(column);
+      }
+      system.position(0);
+      int order = openblas.LAPACK_COL_MAJOR;
+      check(
+          "dposv", LAPACKE_dposv(order, (byte) 'L', size, rows.rows(), system, size, sides, size));
+      // The system was L Lᵀ, so its inverse's diagonal is the squared norms of L⁻¹'s columns.
+      check("dtrtri", LAPACKE_dtrtri(order, (byte) 'L', (byte) 'N', size, system, size));
+      RidgeFit fit = new RidgeFit(Matrix.zeros(rows.rows(), size), Matrix.zeros(1, size));
+      sides.get(fit.solutions.data());
+      for (int j = 0; j < size; j++) {
+        system.position((long) j * size).get(column);
+        for (int i = j; i < size; i++) {
+          fit.inverseDiagonal.data()[j] += column[i] * column[i];
+        }
+      }
+      return fit;
+    }
   }
 
   private static Matrix gram(Matrix a, int transpose, int size, int depth) {
