@@ -1,10 +1,13 @@
 package dev.ventral.dataset;
 
-import com.univocity.parsers.csv.CsvWriterSettings;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.ventral.internal.io.CsvText;
 import java.io.Flushable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,35 +18,43 @@ import org.jspecify.annotations.Nullable;
  * apostrophe. {@link Dataset#read} takes it off again, so names read back as they were.
  */
 public final class CsvWriter implements Flushable {
-  private final Writer out;
-  private final com.univocity.parsers.csv.CsvWriter format;
+  /** A spreadsheet may split on any of the three separators, and so start a formula mid-name. */
+  private static final QuoteStrategy QUOTES =
+      new QuoteStrategy() {
+        @Override
+        public boolean quoteValue(int line, int column, String text) {
+          return text.chars().anyMatch(c -> c == ';' || c == '\t' || c == '\'');
+        }
+      };
+
+  private final de.siegmar.fastcsv.writer.CsvWriter format;
 
   /** Writes to {@code out}, which the caller closes. Lists are read back as UTF-8. */
   public CsvWriter(Writer out) {
-    this.out = out;
-    CsvWriterSettings settings = new CsvWriterSettings();
-    settings.trimValues(false);
-    settings.setNormalizeLineEndingsWithinQuotes(false);
-    settings.setQuoteEscapingEnabled(true);
-    // A spreadsheet may split on any of the three separators, and so start a formula mid-name.
-    settings.setQuotationTriggers(';', '\t', '\r', '\'');
-    settings.getFormat().setComment('\0');
-    format = new com.univocity.parsers.csv.CsvWriter(settings);
+    format =
+        de.siegmar.fastcsv.writer.CsvWriter.builder()
+            .lineDelimiter(LineDelimiter.LF)
+            .quoteStrategy(QUOTES)
+            .bufferSize(0)
+            .build(out);
   }
 
   /** Writes a row: numbers as they are, null as an empty cell, and anything else as text. */
   public void row(@Nullable Object... cells) throws IOException {
-    @Nullable Object[] safe = new Object[cells.length];
-    for (int i = 0; i < cells.length; i++) {
-      Object cell = cells[i];
-      safe[i] = cell == null || cell instanceof Number ? cell : CsvText.protect(cell.toString());
+    try {
+      format.writeRecord(Arrays.stream(cells).map(CsvWriter::text).toList());
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     }
-    out.write(Objects.requireNonNullElse(format.writeRowToString(safe), ""));
-    out.write('\n');
   }
 
   @Override
   public void flush() throws IOException {
-    out.flush();
+    format.flush();
+  }
+
+  private static String text(@Nullable Object cell) {
+    String text = Objects.toString(cell, "");
+    return cell instanceof Number ? text : CsvText.protect(text);
   }
 }

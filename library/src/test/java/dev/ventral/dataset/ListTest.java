@@ -55,6 +55,8 @@ class ListTest {
         "Images,\nFile,export.csv\n" + CLEAN,
         "My pets, 2024\n" + CLEAN.replace(',', ';'),
         "Bob's pets\n" + CLEAN.replace(',', '\t'),
+        CLEAN.replace(',', '|'),
+        "\"z/it's.png\"  \"big dog\"\n\"a/b c.png\" café\n",
         "sep=;\n" + CLEAN.replace(',', ';'),
         " FileName ,CATEGORY\n" + ROWS,
         "Image Path,class_name\n" + ROWS,
@@ -91,7 +93,7 @@ class ListTest {
         "x,y~1,2|line 1: no column of images",
         "path,label|line 1: no images follow",
         "path,label~b.png,cat|line 2: neither \"b.png\"",
-        "path,label~a/b c.png,\"cat~a/b c.png,dog|line 2: a quote is left open",
+        "path,label~a/b c.png,\"cat~a/b c.png,dog|Unclosed quoted field at end of input (record starting at line 2)",
         "~|is empty"
       })
   void anAmbiguousListNamesTheLineAndTheCause(String text, String message) {
@@ -105,7 +107,7 @@ class ListTest {
     for (String rest : List.of("x".repeat((1 << 23) + 1), "x,".repeat(1_000_010) + "x")) {
       assertThatThrownBy(() -> read(CLEAN + "a/b c.png," + rest))
           .isInstanceOf(IllegalArgumentException.class)
-          .hasMessageContaining("over 1000000 cells, or a cell over 8388608 characters");
+          .hasMessageMatching(".*line 4.*(1000000 fields|8388608 characters)");
     }
   }
 
@@ -127,6 +129,14 @@ class ListTest {
 
     Files.writeString(list, CLEAN.replace("z/", "../z/").replace("a/", "../a/"));
     assertThat(Dataset.readList(list, folder).classes()).containsExactly("big dog", "café");
+  }
+
+  @Test
+  void excelsUnicodeTextIsRead() throws IOException {
+    String text = "\ufeff" + CLEAN.replace(',', '\t');
+    Path list = Files.writeString(folder.resolve("list.tsv"), text, StandardCharsets.UTF_16LE);
+
+    assertThat(Dataset.read(list).classes()).containsExactly("big dog", "café");
   }
 
   @Test

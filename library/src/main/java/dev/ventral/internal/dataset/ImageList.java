@@ -7,9 +7,9 @@ import dev.ventral.internal.io.FileNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ final class ImageList {
     if (!Format.isText(Format.start(file))) {
       return false;
     }
-    try (CsvReader reader = new CsvReader(file)) {
+    try (CsvReader reader = CsvReader.open(file, row -> fit(row, cell -> false))) {
       for (int i = 0; i < 5; i++) {
         Row row = reader.next();
         if (row != null && ListColumns.belongsToList(row)) {
@@ -43,14 +43,12 @@ final class ImageList {
    * @param root a folder of classes that paths may start from, and that gives any missing labels
    */
   static void addImages(Path file, @Nullable Path root, Listing listing) throws IOException {
-    List<Row> all = rows(file);
     Path folder = Objects.requireNonNullElse(file.getParent(), WORKING_FOLDER);
     List<Path> bases = Stream.of(folder, root, WORKING_FOLDER).filter(Objects::nonNull).toList();
-    ListColumns columns =
-        ListColumns.of(
-            file,
-            all,
-            cell -> bases.stream().anyMatch(base -> ListedPaths.find(base, cell) != null));
+    Predicate<String> exists =
+        cell -> bases.stream().anyMatch(base -> ListedPaths.find(base, cell) != null);
+    List<Row> all = rows(file, exists);
+    ListColumns columns = ListColumns.of(file, all, exists);
     List<Row> rows = new ArrayList<>(all.subList(columns.firstRow(), all.size()));
     if (columns.firstRow() > 0) { // Lists that were joined end to end repeat their header.
       rows.removeIf(row -> row.cells().equals(all.get(columns.firstRow() - 1).cells()));
@@ -75,9 +73,9 @@ final class ImageList {
     }
   }
 
-  private static List<Row> rows(Path file) throws IOException {
+  private static List<Row> rows(Path file, Predicate<String> exists) throws IOException {
     List<Row> rows = new ArrayList<>();
-    try (CsvReader reader = new CsvReader(file)) {
+    try (CsvReader reader = CsvReader.open(file, row -> fit(row, exists))) {
       for (Row row; (row = reader.next()) != null; ) {
         rows.add(row);
       }
@@ -88,6 +86,14 @@ final class ImageList {
     return rows;
   }
 
+  private static int fit(Row row, Predicate<String> exists) {
+    List<String> images = row.cells().stream().filter(Format::isImageName).toList();
+    if (images.stream().anyMatch(exists)) {
+      return 4;
+    }
+    return row.cells().stream().anyMatch(CsvReader::holdsSeparator) ? 0 : images.isEmpty() ? 1 : 2;
+  }
+
   private static void check(Path file, Row row, ListColumns columns) {
     Row header = columns.header();
     if (header != null && row.width() > header.width() && row.fields() > header.fields()) {
@@ -96,21 +102,6 @@ final class ImageList {
           row.line(),
           "%d cells under %d column names; put quotes round a name that holds a separator"
               .formatted(row.width(), header.width()));
-    }
-    for (int column = 0; column < row.width(); column++) {
-      String cell = row.cell(column);
-      int lineEnd = cell.indexOf('\n');
-      if (lineEnd < 0) {
-        continue;
-      }
-      long swallowed =
-          Arrays.stream(cell.split("[,;\t\n]"))
-              .map(String::strip)
-              .filter(Format::isImageName)
-              .count();
-      if (swallowed > (column == columns.path() ? 1 : 0)) {
-        throw CsvReader.error(file, row.line(), "a quote is left open, and swallows the next rows");
-      }
     }
   }
 

@@ -34,7 +34,7 @@ public final class CsvMatrix {
 
   /** Writes the table's numbers as float32 rows, and returns what describes them. */
   public static NpyHeader convert(Path file, OutputStream out) throws IOException {
-    try (CsvReader reader = new CsvReader(file)) {
+    try (CsvReader reader = CsvReader.open(file, CsvMatrix::fit)) {
       return new CsvMatrix(file, reader).convert(out);
     }
   }
@@ -124,19 +124,25 @@ public final class CsvMatrix {
     return header != null && header.width() == width && namesAfterFirst(header) == width - 1;
   }
 
-  /** Follows {@code numpy.savetxt}, which marks comments with # and separates by spaces. */
+  /** Follows {@code numpy.savetxt}, which marks comments with #. */
   private @Nullable Row next() throws IOException {
     Row row = reader.next();
-    while (row != null && row.cell(0).startsWith("# ")) {
+    while (row != null && row.cell(0).matches("#( .*)?")) {
       row = reader.next();
     }
-    if (row != null && row.width() == 1) {
-      List<String> words = List.of(row.cell(0).split(" +", -1));
-      if (isValue(words.get(0)) && isValue(words.get(words.size() - 1))) {
-        return new Row(row.line(), words, words.size());
-      }
-    }
     return row;
+  }
+
+  /** Ranks a row of numbers over one that starts with a name, and that over a single number. */
+  private static int fit(Row row) {
+    long values = row.cells().stream().limit(50).filter(CsvMatrix::isValue).count();
+    long others = Math.min(row.width(), 50) - values;
+    if (others == 0) {
+      return values > 1 ? 4 : 2;
+    }
+    return values == 0
+        ? 0
+        : others == 1 && !CsvReader.holdsSeparator(row.cell(0)) && !isValue(row.cell(0)) ? 3 : 1;
   }
 
   private static boolean isValue(String cell) {

@@ -1,34 +1,26 @@
 package dev.ventral.internal.io;
 
-import com.univocity.parsers.common.TextParsingException;
-import com.univocity.parsers.csv.CsvFormatDetector;
-import com.univocity.parsers.csv.CsvParser;
-import com.univocity.parsers.csv.CsvParserSettings;
-import java.io.BufferedInputStream;
-import java.io.BufferedReader;
+import de.siegmar.fastcsv.reader.CloseableIterator;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BOMInputStream;
-import org.apache.commons.io.input.UnixLineEndingInputStream;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of a UTF-8 table that are not empty. Its errors name the file and the line. */
+/** Reads the rows of a table that are not empty. Its errors name the file and the line. */
 public final class CsvReader implements Closeable {
+  private static final String SEPARATORS = ",;\t| ";
   private static final int MAX_COLUMNS = 1_000_000;
   private static final int MAX_CELL = 1 << 23;
-  private static final int SAMPLE_CHARS = 1 << 16;
-  private static final int SAMPLE_ROWS = 50;
+  private static final int HEAD_ROWS = 200;
+  private static final int LONG_ROW = 1 << 18;
 
   /**
    * One row, without the empty cells at its end.
@@ -49,52 +41,80 @@ public final class CsvReader implements Closeable {
   }
 
   private final Path file;
-  private final Reader text;
-  private final CsvParser parser;
-  private long line = 1;
+  private final char separator;
+  private final CloseableIterator<CsvRecord> records;
 
-  /** Opens a table. */
-  public CsvReader(Path file) throws IOException {
+  private CsvReader(Path file, char separator) throws IOException {
     this.file = file;
-    InputStream lines =
-        new UnixLineEndingInputStream(new BufferedInputStream(Files.newInputStream(file)), false);
-    text =
-        new BufferedReader(
-            new InputStreamReader(
-                BOMInputStream.builder().setInputStream(lines).get(),
-                StandardCharsets.UTF_8.newDecoder()));
-    try {
-      parser = new CsvParser(settings());
-      parser.beginParsing(text);
-    } catch (IOException | RuntimeException e) {
-      text.close();
-      throw explain(e);
+    this.separator = separator;
+    records =
+        de.siegmar.fastcsv.reader.CsvReader.builder()
+            .fieldSeparator(separator)
+            .detectBomHeader(true)
+            .trimWhitespacesAroundQuotes(true)
+            .allowUnclosedQuote(false)
+            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .build(
+                CsvRecordHandler.of(row -> row.maxFields(MAX_COLUMNS).maxFieldSize(MAX_CELL)), file)
+            .iterator();
+  }
+
+  /**
+   * Opens a table with the separator under which its first rows fit best.
+   *
+   * @param fit how much a row looks like one of the table that the caller expects
+   */
+  public static CsvReader open(Path file, ToIntFunction<Row> fit) throws IOException {
+    char best = ',';
+    int bestFit = 0;
+    for (char separator : SEPARATORS.toCharArray()) {
+      List<Row> rows = new ArrayList<>();
+      try (CsvReader reader = new CsvReader(file, separator)) {
+        reader.readHead(rows);
+      } catch (IllegalArgumentException malformed) {
+        // The rows before it still count, and the error comes again if this separator wins.
+      }
+      int sum = rows.stream().mapToInt(fit).sum();
+      if (sum > bestFit) {
+        best = separator;
+        bestFit = sum;
+      }
+    }
+    return new CsvReader(file, best);
+  }
+
+  /** Adds the first rows to a list: some hundreds, or a few if they are long. */
+  public void readHead(List<Row> rows) throws IOException {
+    int characters = 0;
+    for (Row row;
+        rows.size() < HEAD_ROWS && characters < 5 * LONG_ROW && (row = next()) != null; ) {
+      rows.add(row);
+      characters += Math.min(LONG_ROW, row.cells().stream().mapToInt(String::length).sum());
     }
   }
 
   /** Returns the next row, or null after the last. */
   public @Nullable Row next() throws IOException {
     try {
-      for (String[] raw; (raw = parser.parseNext()) != null; ) {
-        long start = line++;
-        List<String> cells = new ArrayList<>(raw.length);
-        for (String cell : raw) {
-          cells.add(cell == null ? "" : CsvText.restore(cell));
-          if (cell != null && cell.indexOf('\n') >= 0) {
-            line += cell.chars().filter(c -> c == '\n').count();
-          }
-        }
-        while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
-          cells.remove(cells.size() - 1);
-        }
-        if (!cells.isEmpty()) {
-          return new Row(start, cells, raw.length);
+      while (records.hasNext()) {
+        Row row = row(records.next());
+        if (row.width() > 0) {
+          return row;
         }
       }
       return null;
-    } catch (TextParsingException e) {
-      throw explain(e);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    } catch (CsvParseException e) {
+      throw new IllegalArgumentException(
+          "%s is not a well-formed table: %s".formatted(FileNames.text(file), e.getMessage()), e);
     }
+  }
+
+  /** Returns whether a cell looks like several, read with the wrong separator. */
+  public static boolean holdsSeparator(String cell) {
+    return cell.chars().anyMatch(c -> c != ' ' && SEPARATORS.indexOf(c) >= 0);
   }
 
   /** Returns an error that names a line of a file. */
@@ -111,64 +131,25 @@ public final class CsvReader implements Closeable {
 
   @Override
   public void close() throws IOException {
-    text.close();
+    records.close();
   }
 
-  private CsvParserSettings settings() throws IOException {
-    CsvParserSettings settings = new CsvParserSettings();
-    settings.setCommentProcessingEnabled(false);
-    settings.getFormat().setLineSeparator("\n");
-    settings.setSkipEmptyLines(false);
-    settings.setReadInputOnSeparateThread(false);
-    settings.setMaxColumns(MAX_COLUMNS + 1);
-    settings.setMaxCharsPerColumn(MAX_CELL);
-
-    char[] start = new char[SAMPLE_CHARS];
-    text.mark(SAMPLE_CHARS);
-    String sample = new String(start, 0, IOUtils.read(text, start));
-    text.reset();
-    char[] outline =
-        (sample.lines().map(CsvReader::outline).collect(Collectors.joining("\n")) + "\n\n")
-            .toCharArray();
-    CsvParserSettings candidates = new CsvParserSettings();
-    candidates.detectFormatAutomatically('\t', ';', ',');
-    settings.getFormat().setDelimiter(',');
-    new CsvFormatDetector(SAMPLE_ROWS, candidates, -1) {
-      @Override
-      protected void apply(char delimiter, char quote, char quoteEscape) {
-        if (sample.indexOf(delimiter) >= 0) {
-          settings.getFormat().setDelimiter(delimiter);
-        }
+  private Row row(CsvRecord record) {
+    List<String> cells = new ArrayList<>(record.getFieldCount());
+    for (String cell : record.getFields()) {
+      if (cell.indexOf('\ufffd') >= 0 || cell.indexOf('\0') >= 0) {
+        throw error(
+            file,
+            record.getStartingLineNumber(),
+            "this is not UTF-8 text; save the table as \"CSV UTF-8\"");
       }
-    }.execute(outline, outline.length - 1);
-    return settings;
-  }
-
-  /**
-   * Returns what the library's detector is shown of a line. Given all of it, the detector weighs
-   * the dots and slashes of paths, and decimal commas, against the separators, and takes an
-   * apostrophe for the quote character.
-   */
-  private static String outline(String line) {
-    boolean mayHaveDecimalCommas = line.indexOf(';') >= 0 || line.indexOf('\t') >= 0;
-    return (mayHaveDecimalCommas ? line.replaceAll("\\d,\\d", "") : line)
-        .replaceAll("[^,;\t\"]", "");
-  }
-
-  private IllegalArgumentException explain(Exception failure) throws IOException {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof CharacterCodingException) {
-        return new IllegalArgumentException(
-            FileNames.text(file) + " is not UTF-8 text; save it as \"CSV UTF-8\"", failure);
-      }
-      if (cause instanceof IOException io) {
-        throw io;
+      if (separator != ' ' || !cell.isEmpty()) { // Spaces that align columns come in runs.
+        cells.add(CsvText.restore(cell));
       }
     }
-    return error(
-        file,
-        line,
-        "a row has over %d cells, or a cell over %d characters; look for a quote left open"
-            .formatted(MAX_COLUMNS, MAX_CELL));
+    while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
+      cells.remove(cells.size() - 1);
+    }
+    return new Row(record.getStartingLineNumber(), cells, record.getFieldCount());
   }
 }
