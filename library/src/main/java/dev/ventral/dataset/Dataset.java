@@ -41,6 +41,14 @@ public final class Dataset {
     return new Dataset(entries, List.of(), List.of());
   }
 
+  private static Dataset of(Listing listing) {
+    List<Entry> entries =
+        listing.items().stream()
+            .map(item -> new Entry(ImageSource.of(item.file()), item.label()))
+            .toList();
+    return new Dataset(entries, listing.skipped(), listing.lists());
+  }
+
   /**
    * Lists images, folders and CSV lists, one input after another. Only the first bytes of each file
    * are read.
@@ -57,13 +65,13 @@ public final class Dataset {
     for (Path input : inputs) {
       listing.addInput(input);
     }
-    if (listing.entries().isEmpty() && listing.skipped().isEmpty()) {
+    if (listing.items().isEmpty() && listing.skipped().isEmpty()) {
       throw new IllegalArgumentException(
           "no images in %s; give images, a folder of them or a CSV list"
               .formatted(
                   Arrays.stream(inputs).map(FileNames::text).collect(Collectors.joining(", "))));
     }
-    return new Dataset(listing.entries(), listing.skipped(), listing.lists());
+    return of(listing);
   }
 
   /**
@@ -75,7 +83,7 @@ public final class Dataset {
   public static Dataset readList(Path list, Path root) throws IOException {
     Listing listing = new Listing();
     listing.addList(list, root);
-    return new Dataset(listing.entries(), listing.skipped(), listing.lists());
+    return of(listing);
   }
 
   /** Decodes every image, and returns this data set with those that fail among the skipped. */

@@ -1,7 +1,5 @@
 package dev.ventral.internal.dataset;
 
-import dev.ventral.dataset.Dataset.Entry;
-import dev.ventral.image.ImageSource;
 import dev.ventral.internal.image.Decoder;
 import dev.ventral.internal.image.Format;
 import dev.ventral.internal.io.Failures;
@@ -22,7 +20,10 @@ public final class Listing {
   private static final Set<String> LIST_EXTENSIONS = Set.of("csv", "tsv");
   private static final Set<String> WORKBOOK_EXTENSIONS = Set.of("xlsx", "xls", "ods", "numbers");
 
-  private final List<Entry> entries = new ArrayList<>();
+  /** An image file and its label. */
+  public record Item(Path file, @Nullable String label) {}
+
+  private final List<Item> items = new ArrayList<>();
   private final List<Skipped> skipped = new ArrayList<>();
   private final List<Path> lists = new ArrayList<>();
 
@@ -73,7 +74,7 @@ public final class Listing {
       Format.requireReadable(start, FileNames.name(file));
       // macOS spells accents apart in folder names, and people type them composed.
       String composed = label == null ? null : Normalizer.normalize(label, Normalizer.Form.NFC);
-      entries.add(new Entry(ImageSource.of(file), composed));
+      items.add(new Item(file, composed));
     } catch (IOException e) {
       if (report) {
         skip(FileNames.text(file), Failures.reason(e));
@@ -86,8 +87,8 @@ public final class Listing {
   }
 
   /** Returns the images. */
-  public List<Entry> entries() {
-    return entries;
+  public List<Item> items() {
+    return items;
   }
 
   /** Returns what was left out. */
