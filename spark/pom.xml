@@ -50,6 +50,10 @@
       <artifactId>ventral-library</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+    </dependency>
     <!-- For the bundle. -->
     <dependency>
       <groupId>dev.ventral</groupId>
@@ -95,10 +99,6 @@
                 <relocation>
                   <pattern>tools.jackson</pattern>
                   <shadedPattern>dev.ventral.internal.shaded.tools.jackson</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.univocity</pattern>
-                  <shadedPattern>dev.ventral.internal.shaded.com.univocity</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.commons</pattern>
@@ -157,7 +157,7 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>commons-codec,commons-compress,commons-io,commons-lang3,compress-lzf,lz4-java,slf4j-api,univocity-parsers</includeArtifactIds>
+              <includeArtifactIds>commons-codec,commons-compress,commons-io,commons-lang3,compress-lzf,lz4-java,slf4j-api</includeArtifactIds>
               <outputFile>${project.build.directory}/spark-jars/both.classpath</outputFile>
             </configuration>
           </execution>

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a table that are not empty. Its errors name the file and the line. */
 public final class CsvReader implements Closeable {
-  private static final String SEPARATORS = ",;\t| ";
+  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|', ' ');
   private static final int MAX_COLUMNS = 1_000_000;
   private static final int MAX_CELL = 1 << 23;
   private static final int HEAD_ROWS = 200;
@@ -68,7 +68,7 @@ public final class CsvReader implements Closeable {
   public static CsvReader open(Path file, ToIntFunction<Row> fit) throws IOException {
     char best = ',';
     int bestFit = 0;
-    for (char separator : SEPARATORS.toCharArray()) {
+    for (char separator : SEPARATORS) {
       List<Row> rows = new ArrayList<>();
       try (CsvReader reader = new CsvReader(file, separator)) {
         reader.readHead(rows);
@@ -114,7 +114,7 @@ public final class CsvReader implements Closeable {
 
   /** Returns whether a cell looks like several, read with the wrong separator. */
   public static boolean holdsSeparator(String cell) {
-    return cell.chars().anyMatch(c -> c != ' ' && SEPARATORS.indexOf(c) >= 0);
+    return cell.chars().anyMatch(c -> c != ' ' && SEPARATORS.contains((char) c));
   }
 
   /** Returns an error that names a line of a file. */
