@@ -1,7 +1,7 @@
 package dev.ventral.internal.jmh;
 
 import dev.ventral.internal.jmh.timing.CodingBenchmark;
-import dev.ventral.internal.jmh.timing.LearningBenchmark;
+import dev.ventral.internal.jmh.timing.IterationBenchmark;
 import dev.ventral.internal.jmh.timing.Nd4jBenchmark;
 import dev.ventral.internal.jmh.timing.OperationBenchmark;
 import dev.ventral.internal.jmh.timing.PresetBenchmark;
@@ -65,6 +65,7 @@ final class CpuRows {
                 .withTarget(sgemm / (0.6 * HMAX_DENSE_GIGAFLOP))
                 .withPeers(peers.hmax()));
     table.measure("MI-KSVD, 100,000 × 768, 1,000 atoms", this::learning);
+    table.measure(Preset.DEFAULT.label(), work -> preset(Preset.DEFAULT));
     table.measure(Preset.HMP_FAST.label(), work -> preset(Preset.HMP_FAST));
     for (Operation operation : Operation.values()) {
       table.measure(operation.label(), work -> operation(operation));
@@ -96,8 +97,8 @@ final class CpuRows {
   }
 
   private Row learning(String work) {
-    double passes = coded(Coding.LENGTH_768).rate() / LearningBenchmark.samples(size);
-    return onBoth(work, "iterations/s", LearningBenchmark.class, jmh -> jmh.meanRate(2, 3))
+    double passes = coded(Coding.LENGTH_768).rate() / IterationBenchmark.samples(size);
+    return onBoth(work, "iterations/s", IterationBenchmark.class, jmh -> jmh.meanRate(2, 3))
         .withTarget(passes / 1.25);
   }
 

@@ -15,8 +15,6 @@ import java.io.IOException;
 
 /** The rows of a card, with the targets of an H100. The slowest come last. */
 final class GpuRows {
-  private static final int PUBLISHED_ITERATIONS = 100;
-
   private final Request request;
   private final PythonPeers peers;
   private final RowCollector table;
@@ -37,17 +35,18 @@ final class GpuRows {
       table.measure(coding.label(), work -> coding(coding, sgemm));
     }
     table.measure(
-        Preset.MHMP.label(), work -> preset(work, Preset.MHMP, Precision.EXACT).withTarget(400));
+        Preset.MHMP.label(), work -> preset(work, Preset.MHMP, Precision.EXACT).withTarget(800));
     table.measure(
         Preset.MHMP.label() + ", `fast`",
-        work -> preset(work, Preset.MHMP, Precision.FAST).withTarget(1200));
+        work -> preset(work, Preset.MHMP, Precision.FAST).withTarget(1400));
     table.measure(
         Preset.HMAX.label(),
         work ->
-            preset(work, Preset.HMAX, Precision.EXACT).withTarget(2000).withPeers(peers.hmax()));
-    String published = "MI-KSVD, 1,000,000 × 3,888, 1,000 atoms";
-    table.measure(published, work -> learning(work, Precision.EXACT, 25));
-    table.measure(published + ", `fast`", work -> learning(work, Precision.FAST, 10));
+            preset(work, Preset.HMAX, Precision.EXACT).withTarget(3500).withPeers(peers.hmax()));
+    table.measure(Preset.DEFAULT.label(), work -> preset(work, Preset.DEFAULT, Precision.EXACT));
+    String published = "MI-KSVD, 1,000,000 × 3,888, 1,000 atoms, with loading";
+    table.measure(published, work -> learning(work, Precision.EXACT, 12));
+    table.measure(published + ", `fast`", work -> learning(work, Precision.FAST, 6));
   }
 
   /** Measures each operation, which the table leaves out unless asked, to keep within minutes. */
@@ -89,8 +88,9 @@ final class GpuRows {
   }
 
   private Row learning(String work, Precision precision, double targetSeconds) {
-    double rate = jmh(LearningBenchmark.class).at(precision).meanRate(0, PUBLISHED_ITERATIONS);
-    return new Row(work, "iterations/s", rate).withTarget(PUBLISHED_ITERATIONS / targetSeconds);
+    int iterations = LearningBenchmark.iterations(size);
+    double rate = iterations * jmh(LearningBenchmark.class).at(precision).meanRate(0, 1);
+    return new Row(work, "iterations/s", rate).withTarget(iterations / targetSeconds);
   }
 
   private Jmh jmh(Class<?> benchmark) {
