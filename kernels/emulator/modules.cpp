@@ -69,6 +69,10 @@ API cuModuleLoadData(Module** module, const char* ptx) {
   return SUCCESS;
 }
 
+API cuModuleLoadDataEx(Module** module, const char* ptx, unsigned, void*, void**) {
+  return cuModuleLoadData(module, ptx);
+}
+
 API cuModuleUnload(Module* module) {
   IN_CONTEXT;
   delete module;

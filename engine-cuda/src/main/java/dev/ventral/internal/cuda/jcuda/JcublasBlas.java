@@ -13,6 +13,9 @@ import jcuda.runtime.cudaStream_t;
 
 /** cuBLAS 12, through JCublas. */
 final class JcublasBlas implements Blas {
+  private static final Pointer ONE = Pointer.to(Jcuda.direct(Float.BYTES).putFloat(0, 1));
+  private static final Pointer ZERO = Pointer.to(Jcuda.direct(Float.BYTES));
+
   private final JcudaQueue queue;
   private final cublasHandle handle = new cublasHandle();
 
@@ -45,12 +48,12 @@ final class JcublasBlas implements Blas {
             product.columns(),
             product.rows(),
             product.depth(),
-            Pointer.to(new float[] {1}),
+            ONE,
             Jcuda.at(product.right()),
             product.rightStride(),
             Jcuda.at(product.left()),
             product.leftStride(),
-            Pointer.to(new float[] {0}),
+            ZERO,
             Jcuda.at(product.result()),
             product.columns()));
   }

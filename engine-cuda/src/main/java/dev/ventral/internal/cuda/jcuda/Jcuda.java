@@ -2,6 +2,8 @@ package dev.ventral.internal.cuda.jcuda;
 
 import dev.ventral.internal.cuda.driver.Faults;
 import dev.ventral.internal.cuda.driver.JcudaLoader;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.HashSet;
 import java.util.Set;
 import jcuda.JCudaVersion;
@@ -35,6 +37,14 @@ final class Jcuda {
     if (status != CUresult.CUDA_SUCCESS) {
       throw Faults.ofDriver(status, CUresult.stringFor(status), doing);
     }
+  }
+
+  /**
+   * Returns memory outside the heap. JCuda pins a heap array for the length of a call, and before
+   * Java 25 that holds off the collector, which can fail another thread's allocation.
+   */
+  static ByteBuffer direct(int bytes) {
+    return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
   }
 
   static CUdeviceptr at(long address) {

@@ -4,6 +4,7 @@ import static dev.ventral.internal.cuda.jcuda.Jcuda.check;
 
 import dev.ventral.internal.cuda.driver.Driver;
 import dev.ventral.internal.cuda.driver.Faults;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import jcuda.Pointer;
@@ -61,8 +62,7 @@ final class JcudaContext implements Driver.Context {
     bind();
     CUmodule module = modules.get(ptx);
     if (module == null) {
-      module = new CUmodule();
-      check(JCudaDriver.cuModuleLoadData(module, ptx), "loading the kernel " + name);
+      module = compile(ptx, name);
       modules.put(ptx, module);
     }
     CUfunction function = new CUfunction();
@@ -74,7 +74,7 @@ final class JcudaContext implements Driver.Context {
               JCudaDriver.CU_LAUNCH_PARAM_BUFFER_POINTER,
               Pointer.to(arguments),
               JCudaDriver.CU_LAUNCH_PARAM_BUFFER_SIZE,
-              Pointer.to(new long[] {size}),
+              ((JcudaQueue) queue).pointerTo(size),
               JCudaDriver.CU_LAUNCH_PARAM_END);
       bind();
       check(
@@ -111,5 +111,17 @@ final class JcudaContext implements Driver.Context {
     modules.values().forEach(JCudaDriver::cuModuleUnload);
     modules.clear();
     JCudaDriver.cuDevicePrimaryCtxRelease(device);
+  }
+
+  /** Of JCuda's loaders, only this one takes text that is outside the heap. */
+  private static CUmodule compile(String ptx, String kernel) {
+    byte[] text = (ptx + '\0').getBytes(StandardCharsets.UTF_8);
+    Pointer source = Pointer.to(Jcuda.direct(text.length).put(0, text));
+    Pointer noOptionValues = Pointer.to(Jcuda.direct(Long.BYTES));
+    CUmodule module = new CUmodule();
+    check(
+        JCudaDriver.cuModuleLoadDataEx(module, source, 0, new int[0], noOptionValues),
+        "loading the kernel " + kernel);
+    return module;
   }
 }

@@ -19,6 +19,7 @@ import jcuda.driver.JCudaDriver;
 final class JcudaQueue implements Driver.Queue {
   private final JcudaContext context;
   private final CUstream stream = new CUstream();
+  private final ByteBuffer argumentSize = Jcuda.direct(Long.BYTES);
 
   JcudaQueue(JcudaContext context) {
     this.context = context;
@@ -30,6 +31,11 @@ final class JcudaQueue implements Driver.Queue {
 
   CUstream stream() {
     return stream;
+  }
+
+  /** Returns a pointer to the size of a launch's arguments, which holds until the next launch. */
+  Pointer pointerTo(long size) {
+    return Pointer.to(argumentSize.putLong(0, size));
   }
 
   @Override
