@@ -4,12 +4,12 @@ import dev.ventral.engine.EngineException;
 import dev.ventral.internal.cuda.driver.Driver;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Device memory that is kept for reuse, since the driver's own calls are slow and stall the device.
@@ -20,6 +20,9 @@ import java.util.Optional;
 public final class MemoryPool {
   private static final long SMALLEST = 512;
 
+  /** More requests than it takes to halve a batch down to one image, and run that. */
+  private static final int FRUGAL_REQUESTS = 4096;
+
   private record Idle(Buffer buffer, List<CudaStream.Ticket> users) {
     boolean suits(CudaStream stream) {
       return users.stream().allMatch(ticket -> ticket.stream() == stream || ticket.done());
@@ -29,9 +32,12 @@ public final class MemoryPool {
   private final Driver.Context context;
   private final boolean reuses;
   private final long budget;
-  private final Map<Long, Deque<Idle>> idleBySize = new HashMap<>();
+  private final NavigableMap<Long, Deque<Idle>> idleBySize = new TreeMap<>();
   private long live;
   private long idle;
+
+  /** The requests still to be met without oversized blocks, since memory lately ran out. */
+  private int frugalRequests;
 
   /** Without reuse every block has its exact size and is new, so that a checker sees overruns. */
   MemoryPool(Driver.Context context, boolean reuses) {
@@ -62,7 +68,7 @@ public final class MemoryPool {
     }
     long size = reuses ? sizeClass(bytes) : bytes;
     Buffer buffer = takeIdle(size, stream).orElseGet(() -> allocateNew(size));
-    live += size;
+    live += buffer.bytes();
     return buffer;
   }
 
@@ -92,15 +98,18 @@ public final class MemoryPool {
     }
   }
 
+  /** Takes the smallest idle block that is large enough, unless over half of it would be waste. */
   private Optional<Buffer> takeIdle(long size, CudaStream stream) {
-    Iterator<Idle> blocks =
-        idleBySize.computeIfAbsent(size, unused -> new ArrayDeque<>()).iterator();
-    while (blocks.hasNext()) {
-      Idle block = blocks.next();
-      if (block.suits(stream)) {
-        blocks.remove();
-        idle -= size;
-        return Optional.of(block.buffer());
+    long largest = frugalRequests > 0 ? size : 2 * size;
+    frugalRequests = Math.max(0, frugalRequests - 1);
+    for (Deque<Idle> ofOneSize : idleBySize.subMap(size, true, largest, true).values()) {
+      for (Iterator<Idle> blocks = ofOneSize.iterator(); blocks.hasNext(); ) {
+        Idle block = blocks.next();
+        if (block.suits(stream)) {
+          blocks.remove();
+          idle -= block.buffer().bytes();
+          return Optional.of(block.buffer());
+        }
       }
     }
     return Optional.empty();
@@ -109,7 +118,7 @@ public final class MemoryPool {
   private Buffer allocateNew(long size) {
     long address = 0;
     if (size <= budget - live) {
-      if (idle > Math.min(budget / 2, budget - live - size)) {
+      if (idle > budget - live - size) {
         trim();
       }
       address = context.allocate(size);
@@ -119,6 +128,7 @@ public final class MemoryPool {
       }
     }
     if (address == 0) {
+      frugalRequests = FRUGAL_REQUESTS;
       throw new EngineException.OutOfMemory(
           String.format(
               Locale.ROOT,
