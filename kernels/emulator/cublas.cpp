@@ -79,8 +79,10 @@ void multiply(Operand a, Operand b, int depth, float alpha, float beta, float* c
   }
   std::vector<float> left((size_t)(a.lines + TILE_ROWS) * BLOCK_DEPTH);
   float right[TILE_COLUMNS * BLOCK_DEPTH];
-  for (int level = 0; level < depth; level += BLOCK_DEPTH) {
-    int slice = std::min(BLOCK_DEPTH, depth - level);
+  // cuBLAS splits its sums by the shape of the product, so a row's bits follow the number of rows.
+  int step = BLOCK_DEPTH - b.lines % 32;
+  for (int level = 0; level < depth; level += step) {
+    int slice = std::min(step, depth - level);
     for (int i = 0; i < a.lines; i += TILE_ROWS) {
       pack(a, i, TILE_ROWS, level, slice, tf32, &left[(size_t)i * slice]);
     }

@@ -4,6 +4,9 @@ package dev.ventral.engine;
 public enum Precision {
   /** Float32 throughout. */
   EXACT,
-  /** Matrix products may use tensor cores. Engines without them compute exactly. */
+  /**
+   * Matrix products may use tensor cores, unless their operation asks to be exact. Engines without
+   * them compute exactly.
+   */
   FAST
 }

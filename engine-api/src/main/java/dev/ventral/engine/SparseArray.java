@@ -57,6 +57,43 @@ public final class SparseArray implements HostArray {
     return starts[starts.length - 1];
   }
 
+  /**
+   * Checks every entry against the format. Engines do so on upload, since the arrays may be filled
+   * after they are wrapped.
+   *
+   * @throws IllegalArgumentException if a row ends before it starts, or has a column that is out of
+   *     range or repeated
+   */
+  public void validate() {
+    for (int row = 0; row < starts.length - 1; row++) {
+      if (starts[row + 1] < starts[row]) {
+        throw new IllegalArgumentException(
+            "row %d of %s ends before it starts; row starts must never fall".formatted(row, this));
+      }
+    }
+    int width = shape.columns();
+    long[] seen = new long[width / Long.SIZE + 1];
+    for (int row = 0; row < starts.length - 1; row++) {
+      for (int entry = starts[row]; entry < starts[row + 1]; entry++) {
+        int column = columns[entry];
+        if (column < 0 || column >= width) {
+          throw new IllegalArgumentException(
+              "row %d of %s has an entry in column %d; columns run from 0 to %d"
+                  .formatted(row, this, column, width - 1));
+        }
+        if ((seen[column / Long.SIZE] & (1L << column)) != 0) {
+          throw new IllegalArgumentException(
+              "row %d of %s has column %d twice; add the values into one entry"
+                  .formatted(row, this, column));
+        }
+        seen[column / Long.SIZE] |= 1L << column;
+      }
+      for (int entry = starts[row]; entry < starts[row + 1]; entry++) {
+        seen[columns[entry] / Long.SIZE] = 0;
+      }
+    }
+  }
+
   @Override
   public Array dense() {
     Array dense = Array.zeros(shape);

@@ -2,6 +2,7 @@ package dev.ventral.engine.op;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Op;
+import dev.ventral.engine.Precision;
 import dev.ventral.engine.Shape;
 import java.util.List;
 
@@ -12,16 +13,28 @@ import java.util.List;
  * matrix {@code [n, length]} by the transposed filters.
  *
  * @param filters {@code [m, length]}
+ * @param exact whether it is computed in float32 even at {@link Precision#FAST}
  */
-public record Correlate(Array filters, Window window, Conditioning conditioning) implements Op {
+public record Correlate(Array filters, Window window, Conditioning conditioning, boolean exact)
+    implements Op {
   /** Checks that the filters are a matrix. */
   public Correlate {
     Checks.matrix("filters", filters);
   }
 
+  /** Makes a correlation at the engine's precision. */
+  public Correlate(Array filters, Window window, Conditioning conditioning) {
+    this(filters, window, conditioning, false);
+  }
+
   /** Returns the operation that multiplies rows, or positions, by the transposed filters. */
   public static Correlate rowsWith(Array filters) {
     return new Correlate(filters, Window.POINT, Conditioning.NONE);
+  }
+
+  /** Returns this correlation in float32, whatever the engine's precision. */
+  public Correlate exactly() {
+    return new Correlate(filters, window, conditioning, true);
   }
 
   @Override

@@ -1,11 +1,16 @@
 package dev.ventral.engine.op;
 
 import dev.ventral.engine.Op;
+import dev.ventral.engine.Precision;
 import dev.ventral.engine.Shape;
 import java.util.List;
 
-/** The product of two arrays read as matrices, either of which may be transposed first. */
-public record MatMul(boolean transposeLeft, boolean transposeRight) implements Op {
+/**
+ * The product of two arrays read as matrices, either of which may be transposed first.
+ *
+ * @param exact whether it is computed in float32 even at {@link Precision#FAST}
+ */
+public record MatMul(boolean transposeLeft, boolean transposeRight, boolean exact) implements Op {
   /** A B. */
   public static final MatMul PLAIN = new MatMul(false, false);
 
@@ -14,6 +19,16 @@ public record MatMul(boolean transposeLeft, boolean transposeRight) implements O
 
   /** Aᵀ B: the inner product of every column of A with every column of B. */
   public static final MatMul COLUMNS_BY_COLUMNS = new MatMul(true, false);
+
+  /** Makes a product at the engine's precision. */
+  public MatMul(boolean transposeLeft, boolean transposeRight) {
+    this(transposeLeft, transposeRight, false);
+  }
+
+  /** Returns this product in float32, whatever the engine's precision. */
+  public MatMul exactly() {
+    return new MatMul(transposeLeft, transposeRight, true);
+  }
 
   @Override
   public List<Shape> outputShapes(List<Shape> inputs) {

@@ -159,6 +159,11 @@ class FaultTest {
                       SparseArray.of(shape, new int[] {0, 9, 1}, new int[1], new float[1])))
           .isInstanceOf(IllegalArgumentException.class)
           .hasMessageContaining("row 1");
+      SparseArray repeating =
+          SparseArray.of(shape, new int[] {0, 1, 4}, new int[] {2, 2, 0, 2}, new float[4]);
+      assertThatThrownBy(() -> scope.upload(repeating))
+          .isInstanceOf(IllegalArgumentException.class)
+          .hasMessageContainingAll("row 1", "column 2 twice");
       assertThat(engine.liveBytes()).isZero();
     }
   }

@@ -8,23 +8,50 @@ import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
 import dev.ventral.internal.cuda.driver.Blas;
 import dev.ventral.internal.kernels.CudaKernel;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Takes the inner products of conditioned windows with filters, by one of three routes: a matrix
  * product on the input as it lies, one on gathered windows, or accumulation over sparse entries.
  *
+ * <p>The routes sum in different orders, and cuBLAS chooses its order by the shape of a product. So
+ * each item gets its own route and its own products, and its bits do not depend on its batch.
+ *
  * @param filters {@code [count, length]}
+ * @param exact whether products stay exact at fast precision
  */
-record Correlator(Buffer filters, int count, int length, Window window, Conditioning conditioning) {
+record Correlator(
+    Buffer filters,
+    int count,
+    int length,
+    Window window,
+    Conditioning conditioning,
+    boolean exact) {
   /** The filters that one warp of {@code accumulate} takes. */
   private static final int BAND = 128;
 
-  /** Correlates a run of a batch's windows. */
-  interface Pass {
-    /** Writes {@code [rows, count]} products at an address, and the norms unless they are NONE. */
-    void correlate(int first, int rows, long products, Buffer norms);
+  /**
+   * Neighbouring windows of a batch that take one route, and share the launches of our kernels.
+   *
+   * @param pieces the windows in each matrix product, all of one item
+   */
+  record Chunk(int first, int rows, boolean sparse, List<Integer> pieces) {
+    private Chunk plus(int piece) {
+      List<Integer> longer = new ArrayList<>(pieces);
+      longer.add(piece);
+      return new Chunk(first, rows + piece, sparse, longer);
+    }
   }
+
+  /** Correlates chunks of one batch. */
+  interface Route {
+    /** Writes {@code [rows, count]} products at an address, and the norms unless they are NONE. */
+    void correlate(Chunk chunk, long products, Buffer norms);
+  }
+
+  /** The work on one batch: its chunks in order, the rows of the largest, and their route. */
+  record Pass(List<Chunk> chunks, int mostRows, Route route) {}
 
   static Operation operation(Correlate op, OpContext preparing) {
     Shape shape = op.filters().shape();
@@ -34,67 +61,97 @@ record Correlator(Buffer filters, int count, int length, Window window, Conditio
             shape.rows(),
             shape.columns(),
             op.window(),
-            op.conditioning());
+            op.conditioning(),
+            op.exact());
     return (context, inputs, shapes) -> {
       DenseBatch output = DenseBatch.allocate(context, shapes.get(0));
-      int windows = OpContext.counted(output.size() / shape.rows(), "windows");
-      int chunk = correlator.chunkRows(context, windows);
-      Pass pass = correlator.over(context, inputs.get(0), chunk);
-      for (int first = 0; first < windows; first += chunk) {
-        long products = output.values().word((long) first * shape.rows());
-        pass.correlate(first, Math.min(chunk, windows - first), products, Buffer.NONE);
+      Pass pass = correlator.over(context, inputs.get(0));
+      for (Chunk chunk : pass.chunks()) {
+        long products = output.values().word((long) chunk.first() * shape.rows());
+        pass.route().correlate(chunk, products, Buffer.NONE);
       }
       return List.of(output);
     };
   }
 
-  /**
-   * Returns how many windows to take at once, so that neither they nor their products are large.
-   */
-  int chunkRows(OpContext context, int windows) {
-    return context.chunkRows(windows, Math.max(count, length));
+  /** Cuts a batch into chunks, and sets up the routes that they take. */
+  Pass over(OpContext context, Batch input) {
+    List<Chunk> chunks = chunks(context, input);
+    int mostRows = chunks.stream().mapToInt(Chunk::rows).max().orElse(0);
+    if (chunks.stream().noneMatch(Chunk::sparse)) {
+      return new Pass(chunks, mostRows, multiplying(context, input.dense(context), mostRows));
+    }
+    Route sparse = accumulating(context, input.sparse(context));
+    if (chunks.stream().allMatch(Chunk::sparse)) {
+      return new Pass(chunks, mostRows, sparse);
+    }
+    Route dense = multiplying(context, input.dense(context), mostRows);
+    return new Pass(
+        chunks,
+        mostRows,
+        (chunk, products, norms) ->
+            (chunk.sparse() ? sparse : dense).correlate(chunk, products, norms));
   }
 
-  /** Chooses the route for an input, to be taken at most {@code chunk} windows at a time. */
-  Pass over(OpContext context, Batch input, int chunk) {
-    return context
-        .routes()
-        .keptSparse(input)
-        .filter(sparse -> !conditioning.centred())
-        .map(sparse -> accumulating(context, sparse))
-        .orElseGet(() -> multiplying(context, input.dense(context), chunk));
+  private List<Chunk> chunks(OpContext context, Batch input) {
+    int limit = context.chunkRows(Math.max(count, length));
+    List<Chunk> chunks = new ArrayList<>();
+    int first = 0;
+    for (int item = 0; item < input.items(); item++) {
+      boolean sparse = !conditioning.centred() && context.routes().staysSparse(input, item);
+      int end = OpContext.counted((long) first + window.over(input.shape(item)).rows(), "windows");
+      while (first < end) {
+        int piece = Math.min(limit, end - first);
+        int last = chunks.size() - 1;
+        if (last >= 0
+            && chunks.get(last).sparse() == sparse
+            && chunks.get(last).rows() + piece <= limit) {
+          chunks.set(last, chunks.get(last).plus(piece));
+        } else {
+          chunks.add(new Chunk(first, piece, sparse, List.of(piece)));
+        }
+        first += piece;
+      }
+    }
+    return chunks;
   }
 
-  private Pass multiplying(OpContext context, DenseBatch input, int chunk) {
+  private Route multiplying(OpContext context, DenseBatch input, int mostRows) {
     Gathering gathering =
         new Gathering(context, Maps.of(input, input::address, window), conditioning);
     boolean inPlace = window.equals(Window.POINT) && conditioning.equals(Conditioning.NONE);
-    Buffer gathered = inPlace ? Buffer.NONE : context.words((long) chunk * length);
-    return (first, rows, products, norms) -> {
+    Buffer gathered = inPlace ? Buffer.NONE : context.words((long) mostRows * length);
+    return (chunk, products, norms) -> {
       if (!inPlace || !norms.equals(Buffer.NONE)) {
-        gathering.gather(first, rows, length, gathered, norms);
+        gathering.gather(chunk.first(), chunk.rows(), length, gathered, norms);
       }
-      long signals = inPlace ? input.values().word((long) first * length) : gathered.address();
-      context.multiply(
-          Blas.Product.ofRows(signals, rows, filters.address(), count, length, products));
+      long signals =
+          inPlace ? input.values().word((long) chunk.first() * length) : gathered.address();
+      long result = products;
+      for (int rows : chunk.pieces()) {
+        context.multiply(
+            Blas.Product.ofRows(signals, rows, filters.address(), count, length, result), exact);
+        signals += (long) Float.BYTES * rows * length;
+        result += (long) Float.BYTES * rows * count;
+      }
     };
   }
 
-  private Pass accumulating(OpContext context, SparseBatch input) {
+  private Route accumulating(OpContext context, SparseBatch input) {
     Maps maps = Maps.of(input, input::spans, window);
     Buffer table = maps.upload(context);
     // Transposing for each batch costs little beside the sums, and halves what a plan holds.
     int stride = (int) Grid.pieces(count, 4) * 4;
     Buffer transposed = Matrices.transpose(context, filters, count, length, stride);
-    return (first, rows, products, norms) ->
+    return (chunk, products, norms) ->
         context.launch(
             CudaKernel.ACCUMULATE,
-            Grid.ofWarps(rows).withRows((int) Grid.pieces(count, BAND)),
+            Grid.ofWarps(chunk.rows()).withRows((int) Grid.pieces(count, BAND)),
             table,
             maps.count(),
             input.entries(),
-            first,
-            rows,
+            chunk.first(),
+            chunk.rows(),
             Codes.of(conditioning.divisor()),
             conditioning.constant(),
             transposed,

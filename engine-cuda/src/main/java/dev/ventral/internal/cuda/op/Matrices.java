@@ -7,7 +7,10 @@ import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
 import dev.ventral.internal.cuda.driver.Blas;
 import dev.ventral.internal.kernels.CudaKernel;
-import java.util.List;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
 
 /** Operations that read their inputs as matrices. */
 final class Matrices {
@@ -29,50 +32,34 @@ final class Matrices {
                 product.address(item),
                 product.shape(item).rows(),
                 product.shape(item).columns(),
-                op.transposeLeft() ? left.shape(item).rows() : left.shape(item).columns()));
+                op.transposeLeft() ? left.shape(item).rows() : left.shape(item).columns()),
+            op.exact());
       }
     };
   }
 
   static Operation.Dense reduce(Reduce op) {
     int reduction = Codes.of(op.reduction());
-    return (context, inputs, output) -> {
-      DenseBatch input = inputs.get(0);
-      List<Shape> shapes = input.shapes();
-      if (op.axis() == Reduce.Axis.COLUMNS) {
-        context.launchEach(
-            CudaKernel.REDUCE_EACH_ROW,
-            table(input, shapes, output),
-            blockForEachRow(context, shapes),
+    return (context, inputs, output) ->
+        launchByItem(
+            context,
+            inputs.get(0),
+            output,
+            shape -> {
+              if (op.axis() == Reduce.Axis.COLUMNS) {
+                return byRows(CudaKernel.REDUCE_EACH_ROW, shape);
+              }
+              // Read as a row, a lone column keeps every lane busy.
+              return shape.columns() == 1
+                  ? byRows(CudaKernel.REDUCE_EACH_ROW, Shape.of(1, shape.rows()))
+                  : byColumns(CudaKernel.REDUCE_EACH_COLUMN, shape);
+            },
             reduction);
-      } else if (shapes.stream().allMatch(shape -> shape.columns() == 1)) {
-        // Read as a row, a lone column keeps every lane busy.
-        List<Shape> rows = shapes.stream().map(shape -> Shape.of(1, shape.rows())).toList();
-        context.launchEach(
-            CudaKernel.REDUCE_EACH_ROW,
-            table(input, rows, output),
-            blockForEachRow(context, rows),
-            reduction);
-      } else {
-        Grid grid =
-            Grid.ofBlocks(
-                Grid.pieces(input.most(Shape::columns), Grid.WARP),
-                Grid.blockOf(input.most(Shape::rows) * Grid.WARP / VALUES_PER_THREAD, MAX_THREADS));
-        context.launchEach(
-            CudaKernel.REDUCE_EACH_COLUMN,
-            table(input, shapes, output),
-            context.striding(grid),
-            reduction);
-      }
-    };
   }
 
   static Operation.Dense normalize() {
     return (context, inputs, output) ->
-        context.launchEach(
-            CudaKernel.NORMALIZE,
-            table(inputs.get(0), output.shapes(), output),
-            blockForEachRow(context, output.shapes()));
+        launchByItem(context, inputs.get(0), output, shape -> byRows(CudaKernel.NORMALIZE, shape));
   }
 
   /** Returns the transpose of a matrix, whose rows are filled up with zeros to {@code stride}. */
@@ -85,22 +72,50 @@ final class Matrices {
     return transposed;
   }
 
-  private static StructArray table(DenseBatch input, List<Shape> shapes, DenseBatch output) {
-    return StructArray.of(
-        shapes.size(),
-        item ->
-            new long[] {
-              input.address(item),
-              shapes.get(item).rows(),
-              shapes.get(item).columns(),
-              output.address(item)
-            });
+  private static Sweep byRows(CudaKernel kernel, Shape matrix) {
+    int threads = threadsFor(matrix.columns() / VALUES_PER_THREAD);
+    return new Sweep(new Launch(kernel, threads), matrix, matrix.rows());
   }
 
-  private static Grid blockForEachRow(OpContext context, List<Shape> shapes) {
-    int rows = shapes.stream().mapToInt(Shape::rows).max().orElse(0);
-    int columns = shapes.stream().mapToInt(Shape::columns).max().orElse(0);
-    return context.striding(
-        Grid.ofBlocks(rows, Grid.blockOf(columns / VALUES_PER_THREAD, MAX_THREADS)));
+  private static Sweep byColumns(CudaKernel kernel, Shape matrix) {
+    int threads = threadsFor((long) matrix.rows() * Grid.WARP / VALUES_PER_THREAD);
+    return new Sweep(new Launch(kernel, threads), matrix, Grid.pieces(matrix.columns(), Grid.WARP));
   }
+
+  /** Blocks come in powers of two, so that items of similar shapes share a launch. */
+  private static int threadsFor(long wanted) {
+    return Integer.highestOneBit(2 * Grid.blockOf(wanted, MAX_THREADS) - 1);
+  }
+
+  /** The size of a block sets the order of its sums, so each item gets the size that suits it. */
+  private static void launchByItem(
+      OpContext context,
+      DenseBatch input,
+      DenseBatch output,
+      Function<Shape, Sweep> sweepOf,
+      Object... rest) {
+    Map<Launch, StructArray> tables = new LinkedHashMap<>();
+    Map<Launch, Long> blocks = new HashMap<>();
+    for (int item = 0; item < input.items(); item++) {
+      Sweep sweep = sweepOf.apply(input.shape(item));
+      tables
+          .computeIfAbsent(sweep.launch, launch -> new StructArray())
+          .add(
+              input.address(item),
+              sweep.matrix.rows(),
+              sweep.matrix.columns(),
+              output.address(item));
+      blocks.merge(sweep.launch, sweep.blocks, Math::max);
+    }
+    tables.forEach(
+        (launch, table) -> {
+          Grid grid = Grid.ofBlocks(blocks.getOrDefault(launch, 0L), launch.threads);
+          context.launchEach(launch.kernel, table, context.striding(grid), rest);
+        });
+  }
+
+  private record Launch(CudaKernel kernel, int threads) {}
+
+  /** How one item is gone through: by which launch, as what matrix, and in how many blocks. */
+  private record Sweep(Launch launch, Shape matrix, long blocks) {}
 }

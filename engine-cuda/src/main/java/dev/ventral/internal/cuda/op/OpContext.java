@@ -19,7 +19,7 @@ import java.util.Set;
 public final class OpContext implements AutoCloseable {
   private static final int MAX_GRID_ROWS = 65_535;
   private static final int MIN_FAST_DEPTH = 64;
-  private static final long MAX_CHUNK_BYTES = 512L << 20;
+  private static final long MAX_CHUNK_BYTES = 256L << 20;
 
   private final CudaStream stream;
   private final MemoryPool memory;
@@ -96,12 +96,14 @@ public final class OpContext implements AutoCloseable {
   }
 
   /**
-   * Multiplies at the precision that the engine was opened with. A shallow product is always exact:
-   * tensor cores would not speed it up, and one that turns colour into gray would lose the low bits
-   * of the pixels, which are all that is left of a smooth patch once it is centred.
+   * Multiplies at the precision that the engine was opened with, unless asked to be exact. A
+   * shallow product is always exact: tensor cores would not speed it up, and one that turns colour
+   * into gray would lose the low bits of the pixels, which are all that is left of a smooth patch
+   * once it is centred.
    */
-  void multiply(Blas.Product product) {
-    stream.multiply(product, product.depth() < MIN_FAST_DEPTH ? Precision.EXACT : precision);
+  void multiply(Blas.Product product, boolean exact) {
+    boolean shallow = product.depth() < MIN_FAST_DEPTH;
+    stream.multiply(product, exact || shallow ? Precision.EXACT : precision);
   }
 
   void launch(CudaKernel kernel, Grid grid, Object... values) {
@@ -130,13 +132,13 @@ public final class OpContext implements AutoCloseable {
     return grid.atMost(routes.cramped() ? 2 : 64 * multiprocessors());
   }
 
-  /** Returns how many rows of this length to work on at once, out of a total. */
-  int chunkRows(int total, int length) {
-    long fitting = Math.min(MAX_CHUNK_BYTES, memory.budget() / 16) / ((long) Float.BYTES * length);
+  /** Returns the most rows of this length to work on at once. Free memory has no say in it. */
+  int chunkRows(int length) {
+    long fitting = MAX_CHUNK_BYTES / ((long) Float.BYTES * length);
     // A product of this many rows and 1,024 columns gives each multiprocessor two whole tiles.
     int wave = Grid.WARP * multiprocessors();
     long rows = routes.cramped() ? 37 : fitting > wave ? fitting / wave * wave : fitting;
-    return (int) Math.max(1, Math.min(total, rows));
+    return (int) Math.max(1, rows);
   }
 
   /** Checks a count that kernels hold in 32 bits, with room for a grid to overshoot it. */

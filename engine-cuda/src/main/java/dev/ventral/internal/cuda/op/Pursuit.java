@@ -128,19 +128,21 @@ final class Pursuit implements Operation {
 
   private void runInChunks(
       OpContext context, Batch input, SparseBatch codes, DenseBatch residuals) {
-    Correlator correlator = new Correlator(atoms, stride, length, op.window(), op.conditioning());
-    int signals = (int) residuals.size();
-    int chunk = correlator.chunkRows(context, signals);
-    Correlator.Pass pass = correlator.over(context, input, chunk);
-    Buffer correlations = context.words((long) chunk * stride);
-    Buffer norms = context.words(chunk);
+    Correlator.Pass pass =
+        new Correlator(atoms, stride, length, op.window(), op.conditioning(), false)
+            .over(context, input);
+    int mostRows = pass.mostRows();
+    Buffer correlations = context.words((long) mostRows * stride);
+    Buffer norms = context.words(mostRows);
     boolean general = kernel == CudaKernel.OMP_GENERAL;
     Buffer inverses =
-        context.words(general ? grid(context, chunk).blocks() * op.sparsity() * op.sparsity() : 0);
+        context.words(
+            general ? grid(context, mostRows).blocks() * op.sparsity() * op.sparsity() : 0);
 
-    for (int first = 0; first < signals; first += chunk) {
-      int rows = Math.min(chunk, signals - first);
-      pass.correlate(first, rows, correlations.address(), norms);
+    for (Correlator.Chunk chunk : pass.chunks()) {
+      int first = chunk.first();
+      int rows = chunk.rows();
+      pass.route().correlate(chunk, correlations.address(), norms);
       List<Object> values =
           new ArrayList<>(
               List.of(

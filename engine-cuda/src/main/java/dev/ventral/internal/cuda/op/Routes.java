@@ -1,7 +1,5 @@
 package dev.ventral.internal.cuda.op;
 
-import java.util.Optional;
-
 /**
  * Which ways of computing an operation may be taken. Users always get {@link #BEST}; the others let
  * tests send small cases down the routes that only large ones would take.
@@ -24,10 +22,9 @@ public record Routes(Pursuit pursuit, double sparseDensity, boolean cramped) {
     GENERAL
   }
 
-  /** Returns the batch if it is stored sparsely and is best left so. */
-  Optional<SparseBatch> keptSparse(Batch batch) {
-    return batch instanceof SparseBatch sparse && sparse.density() <= sparseDensity
-        ? Optional.of(sparse)
-        : Optional.empty();
+  /** Returns whether an item is stored sparsely and is best left so. */
+  boolean staysSparse(Batch batch, int item) {
+    return batch instanceof SparseBatch sparse
+        && sparse.room(item) <= sparseDensity * Math.max(1, batch.shape(item).size());
   }
 }

@@ -84,14 +84,6 @@ public final class SparseBatch implements Batch {
     return widest;
   }
 
-  /** Returns the largest share of any item's values that can be other than zero. */
-  double density() {
-    return IntStream.range(0, items())
-        .mapToDouble(item -> (double) room(item) / Math.max(1, shape(item).size()))
-        .max()
-        .orElse(0);
-  }
-
   @Override
   public List<Shape> shapes() {
     return shapes;
@@ -177,26 +169,13 @@ public final class SparseBatch implements Batch {
     return words;
   }
 
-  /** A stray index would be a wild access on the device, which ends its use by this process. */
+  /** On the device a stray column would be a wild access, and a repeated one a lost update. */
   private static int checkedWidest(SparseArray array) {
+    array.validate();
     int[] starts = array.starts();
     int widest = 0;
     for (int row = 1; row < starts.length; row++) {
-      if (starts[row] < starts[row - 1]) {
-        throw new IllegalArgumentException(
-            "row %d of %s ends before it starts; row starts must never fall"
-                .formatted(row - 1, array));
-      }
       widest = Math.max(widest, starts[row] - starts[row - 1]);
-    }
-    int width = array.shape().columns();
-    for (int entry = 0; entry < array.entries(); entry++) {
-      int column = array.columns()[entry];
-      if (column < 0 || column >= width) {
-        throw new IllegalArgumentException(
-            "%s has an entry in column %d; columns run from 0 to %d"
-                .formatted(array, column, width - 1));
-      }
     }
     return widest;
   }

@@ -5,6 +5,8 @@ import dev.ventral.internal.cuda.device.Buffer;
 import dev.ventral.internal.cuda.device.Grid;
 import dev.ventral.internal.kernels.CudaKernel;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** The sums of a dictionary update. The sizes here are those of {@code statistics.cu}. */
 final class Statistics implements Operation {
@@ -19,17 +21,20 @@ final class Statistics implements Operation {
 
   @Override
   public List<Batch> run(OpContext context, List<Batch> inputs, List<List<Shape>> shapes) {
-    Batch signals =
-        context.routes().keptSparse(inputs.get(0)).isPresent()
-            ? inputs.get(0)
-            : inputs.get(0).dense(context);
+    Batch signals = inputs.get(0);
+    IntPredicate staysSparse = item -> context.routes().staysSparse(signals, item);
+    Batch expanded =
+        IntStream.range(0, signals.items()).allMatch(staysSparse)
+            ? signals
+            : signals.dense(context);
     SparseBatch codes = inputs.get(1).sparse(context);
     List<DenseBatch> outputs =
         shapes.stream().map(output -> DenseBatch.allocate(context, output)).toList();
     for (int item = 0; item < codes.items(); item++) {
       Users users = Users.of(context, codes, item, outputs.get(2).address(item));
       users.sum(context, codes, item, outputs.get(0).address(item));
-      users.sum(context, signals, item, outputs.get(1).address(item));
+      users.sum(
+          context, staysSparse.test(item) ? signals : expanded, item, outputs.get(1).address(item));
     }
     return List.copyOf(outputs);
   }
