@@ -33,6 +33,14 @@ public interface Engine extends AutoCloseable {
   /** Returns a text that differs whenever results could differ in their bits. */
   String fingerprint();
 
+  /**
+   * Says for people what this engine found only by starting on its device, such as which routine
+   * multiplies matrices and why. Empty if {@link Availability#reason()} says it all.
+   */
+  default String description() {
+    return "";
+  }
+
   /** Returns the memory that tensors and plans may occupy together. */
   long budgetBytes();
 

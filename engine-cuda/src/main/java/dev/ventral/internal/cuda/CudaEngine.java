@@ -10,6 +10,7 @@ import dev.ventral.internal.cuda.device.Device;
 import dev.ventral.internal.cuda.driver.Driver;
 import dev.ventral.internal.cuda.driver.Faults;
 import dev.ventral.internal.cuda.op.OpContext;
+import dev.ventral.internal.cuda.op.Operations;
 import dev.ventral.internal.cuda.op.Routes;
 import dev.ventral.internal.kernels.CudaKernel;
 import java.util.Locale;
@@ -43,6 +44,11 @@ final class CudaEngine implements Engine {
     return NAME;
   }
 
+  @Override
+  public boolean supports(Op op) {
+    return Operations.contains(op);
+  }
+
   /** Prepares on a stream of its own, and waits only for that, so any scope can run the plan. */
   @Override
   public Plan prepare(Op op) {
@@ -69,8 +75,13 @@ final class CudaEngine implements Engine {
         NAME + " " + CudaKernel.revision(),
         card.emulated() ? "emulated" : card.name(),
         "driver " + Faults.cudaName(driverVersion),
-        device.gemmName(),
+        device.gemm().name(),
         precision.name().toLowerCase(Locale.ROOT));
+  }
+
+  @Override
+  public String description() {
+    return device.gemm().description();
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.ventral.engine.Engine;
 import dev.ventral.engine.EngineException;
 import dev.ventral.engine.EngineOptions;
 import dev.ventral.engine.EngineProvider;
+import dev.ventral.engine.Precision;
 import dev.ventral.internal.cuda.device.Device;
 import dev.ventral.internal.cuda.driver.Cublas;
 import dev.ventral.internal.cuda.driver.Driver;
@@ -37,14 +38,8 @@ public final class CudaProvider implements EngineProvider {
     try {
       Driver driver = Natives.driver();
       List<String> devices = usableCards(driver).stream().map(Driver.Card::description).toList();
-      String products =
-          installedCublas(driver).stream()
-              .map(Cublas::toString)
-              .findFirst()
-              .orElse(
-                  "no cuBLAS, so matrix products are slower and always exact (pip install nvidia-cublas-cu12 mends that)");
-      return new Availability(
-          devices, "driver for CUDA %s; %s".formatted(Faults.cudaName(driver.version()), products));
+      // Only opening a device shows which cuBLAS works on it: see CudaEngine.description.
+      return new Availability(devices, "driver for CUDA " + Faults.cudaName(driver.version()));
     } catch (EngineException e) {
       return Availability.none(String.valueOf(e.getMessage()));
     } catch (RuntimeException | LinkageError e) {
@@ -74,16 +69,18 @@ public final class CudaProvider implements EngineProvider {
           System.Logger.Level.WARNING,
           "The engine cuda is emulated on the CPU: this is not a GPU run, and its timings mean nothing");
     }
-    List<Cublas> installed = installedCublas(driver).stream().filter(allowed).toList();
-    return new CudaEngine(
-        Device.open(driver, card, installed, reuseMemory),
-        driver.version(),
-        routes,
-        options.precision());
-  }
-
-  private static List<Cublas> installedCublas(Driver driver) {
-    return Cublas.find(LibraryFolders.ofThisProcess(), driver.version());
+    List<Cublas> installed =
+        Cublas.find(LibraryFolders.ofThisProcess(), driver.version()).stream()
+            .filter(allowed)
+            .toList();
+    Device device = Device.open(driver, card, installed, reuseMemory);
+    Precision precision = options.precision();
+    if (precision == Precision.FAST && !device.gemm().hasTf32()) {
+      LOG.log(
+          System.Logger.Level.WARNING, "Computing exactly, with " + device.gemm().description());
+      precision = Precision.EXACT;
+    }
+    return new CudaEngine(device, driver.version(), routes, precision);
   }
 
   private static List<Driver.Card> usableCards(Driver driver) {

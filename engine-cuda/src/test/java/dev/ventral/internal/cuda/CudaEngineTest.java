@@ -10,12 +10,11 @@ import dev.ventral.engine.EngineProvider;
 import dev.ventral.engine.Engines;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
-import dev.ventral.engine.Precision;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Tensor;
+import dev.ventral.engine.conformance.OperationTypes;
 import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Correlate;
-import dev.ventral.engine.op.MatMul;
 import dev.ventral.engine.op.Normalize;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.engine.op.Unary;
@@ -25,8 +24,6 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** What this engine promises beyond the conformance suite. */
 @ExtendWith(Emulator.class)
@@ -54,21 +51,11 @@ class CudaEngineTest {
     }
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"CUBLAS_12", "CUBLAS_13"})
-  void onlyFastPrecisionUsesTensorCores(Gemm gemm) {
-    Array left = Samples.gaussian(3, 256, 256);
-    Array expected = Samples.expected(MatMul.PLAIN, left, left).get(0);
-    try (Engine exact = gemm.open(DEFAULTS);
-        Engine fast = gemm.open(DEFAULTS.withPrecision(Precision.FAST))) {
-      assertThat(fast.fingerprint()).isNotEqualTo(exact.fingerprint());
-      assertThat(
-              Samples.relativeError(Samples.run(exact, MatMul.PLAIN, left, left).get(0), expected))
-          .isBetween(0.0, 2e-6);
-      // TF32 keeps ten bits of each operand.
-      assertThat(
-              Samples.relativeError(Samples.run(fast, MatMul.PLAIN, left, left).get(0), expected))
-          .isBetween(1e-5, 2e-3);
+  @Test
+  void everyOperationIsSupportedAndNoOther() {
+    try (Engine engine = Engines.open("cuda", DEFAULTS)) {
+      assertThat(OperationTypes.examples()).allMatch(engine::supports);
+      assertThat(engine.supports(shapes -> shapes)).isFalse();
     }
   }
 

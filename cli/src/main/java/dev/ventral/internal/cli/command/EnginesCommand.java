@@ -1,7 +1,9 @@
 package dev.ventral.internal.cli.command;
 
 import dev.ventral.engine.Availability;
+import dev.ventral.engine.Engine;
 import dev.ventral.engine.EngineException;
+import dev.ventral.engine.EngineOptions;
 import dev.ventral.engine.EngineProvider;
 import dev.ventral.engine.Engines;
 import dev.ventral.internal.cli.terminal.Console;
@@ -48,8 +50,12 @@ public final class EnginesCommand extends Subcommand {
               : availability.available() ? "available" : "not available";
       text.append("%s: %s\n  %s\n".formatted(name, state, availability.reason()));
       List<EngineCheck.Verdict> verdicts = new ArrayList<>();
+      List<String> details = new ArrayList<>();
       for (int device = 0; device < availability.devices().size(); device++) {
         text.append("  device %d: %s\n".formatted(device, availability.devices().get(device)));
+        String detail = describe(provider, device);
+        details.add(detail);
+        text.append(detail.isEmpty() ? "" : "    " + detail + "\n");
         if (checker != null && !name.equals(EngineCheck.REFERENCE)) {
           EngineCheck.Verdict verdict = checker.check(name, device);
           verdicts.add(verdict);
@@ -58,6 +64,7 @@ public final class EnginesCommand extends Subcommand {
                   .formatted(verdict.passed() ? "passed" : "FAILED", verdict.detail()));
         }
       }
+      engine.put("details", details);
       if (!verdicts.isEmpty()) {
         engine.put("checks", verdicts);
       }
@@ -71,6 +78,15 @@ public final class EnginesCommand extends Subcommand {
       throw new EngineException(
           "the check failed on %s; choose another engine with --engine"
               .formatted(String.join(" and ", failed)));
+    }
+  }
+
+  /** Opens the engine, since a library that is installed may still fail to start on a device. */
+  private static String describe(EngineProvider provider, int device) {
+    try (Engine engine = provider.open(EngineOptions.defaults().withDevice(device))) {
+      return engine.description();
+    } catch (EngineException e) {
+      return "cannot be opened: " + e.getMessage();
     }
   }
 }

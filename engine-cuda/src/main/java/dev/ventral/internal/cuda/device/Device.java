@@ -7,6 +7,7 @@ import dev.ventral.internal.cuda.driver.Cublas;
 import dev.ventral.internal.cuda.driver.Driver;
 import dev.ventral.internal.kernels.CudaKernel;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -18,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 public final class Device {
   private static final System.Logger LOG = System.getLogger(Device.class.getName());
 
+  private static final int OLDEST_WITH_TF32 = 8;
+
   private final Driver.Card card;
   private final Driver.Context context;
   private final MemoryPool memory;
   private final Map<CudaKernel, Driver.Entry> entries = new ConcurrentHashMap<>();
   private final Deque<CudaStream> idleStreams = new ArrayDeque<>();
   private volatile @Nullable Cublas cublas;
-  private String gemmName = "";
+  private GemmChoice gemm = new GemmChoice("", false, List.of());
 
   private Device(Driver.Card card, Driver.Context context, boolean reuseMemory) {
     this.card = card;
@@ -61,12 +64,14 @@ public final class Device {
     return memory;
   }
 
-  /** Names what computes matrix products. */
-  public String gemmName() {
-    return gemmName;
+  /** Returns what computes matrix products. */
+  public GemmChoice gemm() {
+    return gemm;
   }
 
-  /** Lends out an idle stream. Lanes are kept, since pinned memory and handles are slow to make. */
+  /**
+   * Lends out an idle stream. Streams are kept, since pinned memory and handles are slow to make.
+   */
   public synchronized CudaStream borrowStream() {
     return idleStreams.isEmpty() ? new CudaStream(this, context.newQueue()) : idleStreams.pop();
   }
@@ -100,6 +105,7 @@ public final class Device {
   }
 
   private void chooseGemm(List<Cublas> installed) {
+    List<String> notes = new ArrayList<>();
     CudaStream stream = borrowStream();
     try {
       for (Cublas candidate : installed) {
@@ -108,12 +114,23 @@ public final class Device {
           tryProduct(stream);
           break;
         } catch (EngineException e) {
-          LOG.log(System.Logger.Level.WARNING, "Not using {0}: {1}", candidate, e.getMessage());
+          String note = "%s cannot start: %s".formatted(candidate, candidate.explain(e, card));
+          LOG.log(System.Logger.Level.WARNING, note);
+          notes.add(note);
           stream.dropBlas();
           cublas = null;
         }
       }
-      gemmName = stream.blas().name();
+      if (installed.isEmpty()) {
+        notes.add("no cuBLAS was found (pip install nvidia-cublas-cu12 mends that)");
+      }
+      boolean hasTf32 = cublas != null && card.major() >= OLDEST_WITH_TF32;
+      if (cublas == null) {
+        notes.add("without cuBLAS, products are slower and fast precision changes nothing");
+      } else if (!hasTf32) {
+        notes.add("fast precision changes nothing below compute capability 8.0");
+      }
+      gemm = new GemmChoice(stream.blas().name(), hasTf32, List.copyOf(notes));
     } finally {
       giveBack(stream);
     }

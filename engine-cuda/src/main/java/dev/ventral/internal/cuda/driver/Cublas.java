@@ -50,8 +50,25 @@ public record Cublas(int major, List<Path> libraries) {
       libraries.forEach(Natives::loadShared);
       return major == 12 ? queue.cublas12() : new JavacppBlas(queue);
     } catch (LinkageError e) {
-      throw new EngineException("%s does not load: %s".formatted(this, e), e);
+      throw new EngineException("it does not load (%s)".formatted(e), e);
     }
+  }
+
+  /** Says why this cuBLAS failed to start on a card and, for the known causes, what to do. */
+  public String explain(EngineException failure, Driver.Card card) {
+    String message = String.valueOf(failure.getMessage());
+    String remedy = " (pip install nvidia-cublas-cu12 gives one that can)";
+    if (major >= 13 && 10 * card.major() + card.minor() < 75) {
+      return "it needs compute capability 7.5, and this card has %d.%d%s"
+          .formatted(card.major(), card.minor(), remedy);
+    }
+    // The loader's complaint may lie several causes down.
+    for (Throwable cause = failure; major >= 13 && cause != null; cause = cause.getCause()) {
+      if (String.valueOf(cause.getMessage()).contains("GLIBC_")) {
+        return "its binding needs glibc 2.34, as in Ubuntu 22.04 or RHEL 9" + remedy;
+      }
+    }
+    return message;
   }
 
   @Override

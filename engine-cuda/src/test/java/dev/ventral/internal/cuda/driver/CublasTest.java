@@ -2,6 +2,7 @@ package dev.ventral.internal.cuda.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ventral.engine.EngineException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,17 @@ class CublasTest {
   private static final String PIP = "lib/python3.12/site-packages/nvidia/";
 
   @TempDir Path root;
+
+  @Test
+  void anOldGlibcIsNamedWithItsRemedy() {
+    LinkageError loader = new UnsatisfiedLinkError("libc.so.6: version `GLIBC_2.34' not found");
+    EngineException failure =
+        new EngineException(
+            "it does not load", new UnsatisfiedLinkError("no jnicudart").initCause(loader));
+    Driver.Card card = new Driver.Card(0, "H100", 9, 0, 132, 80L << 30);
+    assertThat(new Cublas(13, List.of()).explain(failure, card))
+        .contains("needs glibc 2.34", "nvidia-cublas-cu12");
+  }
 
   @ParameterizedTest
   @CsvSource({
