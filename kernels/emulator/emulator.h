@@ -4,7 +4,9 @@
 #include <functional>
 #include <mutex>
 #include <set>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "counts.h"
 #include "kernel.h"
@@ -26,6 +28,7 @@ enum Status {
   ILLEGAL_ADDRESS = 700,
   LAUNCH_OUT_OF_RESOURCES = 701,
   ILLEGAL_INSTRUCTION = 715,
+  MISALIGNED_ADDRESS = 716,
   LAUNCH_FAILED = 719,
   UNKNOWN = 999,
 };
@@ -62,6 +65,8 @@ struct Card {
 
 EXPORTED const Card& card();
 long deviceBytes();
+
+constexpr size_t PAGE = 4096;
 
 // driver.cpp
 struct Stream;
@@ -111,8 +116,19 @@ Status waitForAll(Device& device);
 EXPORTED bool onCurrentDevice(const void* address, size_t size);
 bool onAnotherDevice(const void* address);
 
+// translated.cpp
+std::string ownFolder();
+
+// Returns null, having said why, if the kernel cannot be compiled.
+const CompiledKernel* translated(const std::string& ptx, const std::string& name);
+
 // fibers.cpp
-Status runGrid(const CompiledModule& module, const Kernel& kernel, Dimensions grid,
-               unsigned threads, void** arguments);
+struct Kernel {
+  std::string name;
+  int line;  // of its .entry in the PTX
+  const CompiledKernel* compiled = nullptr;
+};
+
+Status runGrid(const Kernel& kernel, Dimensions grid, unsigned threads, void** arguments);
 
 }  // namespace emulator

@@ -32,7 +32,7 @@ namespace emulator {
 namespace {
 
 constexpr unsigned WARP = 32, MAX_THREADS = 1024;
-constexpr size_t PAGE = 4096, STACK = 68 << 10;
+constexpr size_t STACK = 68 << 10;
 constexpr int SAVED_REGISTERS = 6;
 
 // Where a thread has stopped: at the warp operation or barrier of some line, or at its end.
@@ -46,23 +46,26 @@ struct Stop {
 struct Fiber {
   void* stack;
   Stop stop;
+  long executed;  // instructions, up to the last stop
 };
 
 Fiber fibers[MAX_THREADS];
-uint64_t brought[WARP], exchanged[WARP];
+unsigned brought[WARP], exchanged[WARP];
 void* scheduler;
 char* stacks;
 
 const Kernel* running;
 void** runningArguments;
+long warpInstructions;
+long longestRun;  // the most instructions that any lane has run since its warp last met
 sigjmp_buf abandon;
 thread_local bool inKernel __attribute__((tls_model("initial-exec")));
 struct sigaction earlierHandlers[NSIG];
 
 [[noreturn]] void fail(Status status, const char* cause, int line = 0) {
-  fprintf(stderr, "emulator: %s, block (%u, %u), thread %u: %s", running->name, blockIdx.x,
-          blockIdx.y, threadIdx.x, cause);
-  fprintf(stderr, line ? " at line %d\n" : "\n", line);
+  fprintf(stderr, "emulator: %s, block (%u, %u), thread %u: %s", running->name.c_str(),
+          blockIdx.x, blockIdx.y, threadIdx.x, cause);
+  fprintf(stderr, line ? " at line %d of its PTX\n" : "\n", running->line + line);
   siglongjmp(abandon, status);
 }
 
@@ -70,7 +73,7 @@ struct sigaction earlierHandlers[NSIG];
 void onSignal(int number, siginfo_t* info, void* context) {
   if (inKernel) {
     if (number == SIGSEGV) fail(ILLEGAL_ADDRESS, "access outside any allocation");
-    fail(ILLEGAL_INSTRUCTION, "index out of range, misaligned access or division by zero");
+    fail(ILLEGAL_INSTRUCTION, "integer division by zero, or its overflow");
   }
   struct sigaction& earlier = earlierHandlers[number];
   if (earlier.sa_flags & SA_SIGINFO) return earlier.sa_sigaction(number, info, context);
@@ -85,27 +88,26 @@ void prepareOnce() {
   struct sigaction handler = {};
   handler.sa_sigaction = onSignal;
   handler.sa_flags = SA_SIGINFO | SA_RESTART;
-  for (int number : {SIGSEGV, SIGILL, SIGFPE}) {
+  for (int number : {SIGSEGV, SIGFPE}) {
     sigaction(number, &handler, &earlierHandlers[number]);
   }
 }
 
-void stopAt(Stop stop) {
+void stopAt(Stop stop, long executed) {
   Fiber& self = fibers[threadIdx.x];
   self.stop = stop;
+  longestRun = std::max(longestRun, executed - self.executed);
+  self.executed = executed;
   switchFiber(&self.stack, scheduler);
 }
 
-void threadMain() {
-  running->call(runningArguments);
-  stopAt({FINISHED, 0});
-}
+void threadMain() { stopAt({FINISHED, 0}, running->compiled->runThread(runningArguments)); }
 
 void start(unsigned thread) {
   // Staggering the tops keeps the stacks out of each other's cache sets.
   void** top = (void**)(stacks + (thread + 1) * STACK - thread % WARP * 128);
   top[-2] = (void*)threadMain;  // which then sees the alignment that a call leaves
-  fibers[thread].stack = top - 2 - SAVED_REGISTERS;
+  fibers[thread] = {top - 2 - SAVED_REGISTERS};
 }
 
 unsigned inOrder(unsigned turn, unsigned count) {
@@ -121,6 +123,7 @@ Stop runWarp(unsigned warp) {
       threadIdx.x = warp * WARP + inOrder(turn, WARP);
       switchFiber(&scheduler, fibers[threadIdx.x].stack);
     }
+    warpInstructions += std::exchange(longestRun, 0);
     for (unsigned lane = 1; lane < WARP; lane++) {
       if (lanes[lane].stop != lanes[0].stop) {
         fail(LAUNCH_FAILED, "not every lane arrives", lanes[0].stop.line ?: lanes[lane].stop.line);
@@ -145,20 +148,26 @@ void runBlock() {
 
 }  // namespace
 
-void meetBlock(int line) { stopAt({AT_BARRIER, line}); }
+void meetBlock(int line, long executed) { stopAt({AT_BARRIER, line}, executed); }
 
-const uint64_t* meetWarp(unsigned mask, uint64_t value, int line) {
+const unsigned* meetWarp(unsigned mask, unsigned value, int line, long executed) {
   if (mask != ~0u) fail(LAUNCH_FAILED, "only whole warps are emulated", line);
   brought[threadIdx.x % WARP] = value;
-  stopAt({AT_WARP_OPERATION, line});
+  stopAt({AT_WARP_OPERATION, line}, executed);
   return exchanged;
 }
 
-Status runGrid(const CompiledModule& module, const Kernel& kernel, Dimensions grid,
-               unsigned threads, void** arguments) {
+void fault(Fault cause, int line) {
+  if (cause == MISALIGNED) fail(MISALIGNED_ADDRESS, "misaligned access", line);
+  if (cause == OUTSIDE_SHARED_ARRAY) fail(ILLEGAL_ADDRESS, "access outside a shared array", line);
+  fail(LAUNCH_FAILED, "trap", line);
+}
+
+Status runGrid(const Kernel& kernel, Dimensions grid, unsigned threads, void** arguments) {
   prepareOnce();
   running = &kernel;
   runningArguments = arguments;
+  warpInstructions = longestRun = 0;
   gridDim = grid;
   blockDim = {threads, 1, 1};
   if (int status = sigsetjmp(abandon, true)) {
@@ -169,11 +178,13 @@ Status runGrid(const CompiledModule& module, const Kernel& kernel, Dimensions gr
   for (unsigned y = 0; y < gridDim.y; y++) {
     for (unsigned x = 0; x < gridDim.x; x++) {
       blockIdx = {inOrder(x, gridDim.x), inOrder(y, gridDim.y), 0};
-      std::fill(module.sharedBegin, module.sharedEnd, '\xff');
+      memset(kernel.compiled->sharedMemory, 0xff, kernel.compiled->sharedBytes);
       runBlock();
     }
   }
   inKernel = false;
+  count("instructions", warpInstructions);
+  count("instructions." + kernel.name, warpInstructions);
   return SUCCESS;
 }
 

@@ -1,7 +1,8 @@
-// What the stand-in driver and a module of kernels compiled by g++ know of each other.
+// What the stand-in driver and a translated kernel know of each other.
+//
+// A `line` counts from the kernel's .entry in the PTX. `executed` is the number of instructions
+// that the calling thread has run so far.
 #pragma once
-#include <stddef.h>
-#include <stdint.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -13,24 +14,22 @@ EXPORTED extern Dimensions threadIdx, blockIdx, blockDim, gridDim;
 
 namespace emulator {
 
-struct Kernel {
-  const char* name;
-  const size_t* parameterSizes;
-  size_t parameterCount;
-  void (*call)(void** arguments);
+// Each kernel's library exports one of these, named `emulatedKernel`.
+struct CompiledKernel {
+  long (*runThread)(void** arguments);  // returns the instructions that it ran
+  char* sharedMemory;
+  unsigned sharedBytes;
 };
 
-// Each module exports one of these, named `emulatorModule`.
-struct CompiledModule {
-  const Kernel* kernels;
-  size_t kernelCount;
-  char *sharedBegin, *sharedEnd;
-};
-
-// Waits for the block. `line` tells one barrier from another.
-EXPORTED void meetBlock(int line);
+// Waits for the block.
+EXPORTED void meetBlock(int line, long executed);
 
 // Waits for the lanes in `mask`, and returns the value that each lane of the warp brought.
-EXPORTED const uint64_t* meetWarp(unsigned mask, uint64_t value, int line);
+EXPORTED const unsigned* meetWarp(unsigned mask, unsigned value, int line, long executed);
+
+enum Fault { MISALIGNED, OUTSIDE_SHARED_ARRAY, TRAP };
+
+// Ends the launch.
+[[noreturn]] EXPORTED __attribute__((cold)) void fault(Fault cause, int line);
 
 }  // namespace emulator

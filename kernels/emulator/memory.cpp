@@ -14,7 +14,7 @@
 namespace emulator {
 namespace {
 
-constexpr size_t PAGE = 4096, GUARD = 1 << 20, QUARANTINED = 1024;
+constexpr size_t GUARD = 1 << 20, QUARANTINED = 1024;
 
 struct Allocation {
   size_t size;
@@ -33,6 +33,17 @@ const Allocation* holder(const Allocations& allocations, const void* address, si
   auto& [start, allocation] = *std::prev(after);
   return (const char*)address + size <= start + allocation.size ? &allocation : nullptr;
 }
+
+struct Range {
+  const void* address;
+  size_t size;
+  const Allocations& among;
+
+  bool exists() const {
+    const Allocation* allocation = holder(among, address, size);
+    return allocation && allocation->device == current;
+  }
+};
 
 char* reserve(void* address, size_t size) {
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address ? MAP_FIXED : 0);
@@ -117,17 +128,6 @@ API cuMemFreeHost(char* address) {
   free(address);
   return current->fault;
 }
-
-struct Range {
-  const void* address;
-  size_t size;
-  const Allocations& among;
-
-  bool exists() const {
-    const Allocation* allocation = holder(among, address, size);
-    return allocation && allocation->device == current;
-  }
-};
 
 // Both ranges must exist now, and still when the work runs.
 static int enqueueOn(Range target, Range source, Stream* stream, std::function<void()> work) {

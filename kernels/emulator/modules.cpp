@@ -1,13 +1,9 @@
-// Modules and launches. The PTX is not run: its first line names its source, which g++ has
-// compiled to modules/NAME.so beside this library.
-#include <dlfcn.h>
+// Modules and launches. What runs is the PTX that the host loaded.
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <map>
-#include <string>
-#include <vector>
 
 #include "emulator.h"
 
@@ -17,60 +13,66 @@ struct Module;
 
 struct Function {
   const Module* module;
-  const Kernel* kernel;
-  unsigned maxThreads;
+  Kernel kernel;
+  std::vector<size_t> parameterSizes;
+  unsigned maxThreads = 1024;
 };
 
 struct Module {
   Device* device;
   std::string ptx;
-  const CompiledModule* compiled;
   std::map<std::string, Function> functions;
 };
 
-static std::string libraryOf(const std::string& name) {
-  Dl_info self;
-  dladdr((void*)libraryOf, &self);
-  std::string folder(self.dli_fname, strrchr(self.dli_fname, '/'));
-  std::string defect = folder + "/defects/" + std::to_string(settings[DEFECT]) + "/" + name + ".so";
-  return access(defect.c_str(), R_OK) == 0 ? defect : folder + "/modules/" + name + ".so";
+// Returns the PTX, or what a test has planted in its place. Its first line names its source.
+static std::string withAnyDefect(const char* ptx) {
+  char name[64];
+  if (!settings[DEFECT] || sscanf(ptx, "// %63[a-z_].cu", name) != 1) return ptx;
+  std::string folder = ownFolder() + "/defects/" + std::to_string(settings[DEFECT]);
+  FILE* file = fopen((folder + "/" + name + ".ptx").c_str(), "re");
+  if (!file) return ptx;
+  std::string planted;
+  for (int next; (next = getc(file)) != EOF;) planted += next;
+  fclose(file);
+  return planted;
 }
 
-// Returns whether the PTX declares parameters of the sizes that g++ compiled.
-static bool parametersAgree(const std::string& declaration, const Kernel& kernel) {
-  std::vector<size_t> sizes;
+// Reads the declaration that starts at an offset in the module's PTX.
+static Function declaredAt(const Module& module, size_t start, const char* name) {
+  const std::string& ptx = module.ptx;
+  std::string declaration = ptx.substr(start, ptx.find('{', start) - start);
+  int line = 1 + std::count(ptx.begin(), ptx.begin() + start, '\n');
+  Function function = {&module, {name, line}};
   for (size_t at = 0; (at = declaration.find(".param .", at + 1)) != std::string::npos;) {
-    sizes.push_back(std::stoi(declaration.substr(at + strlen(".param .u"))) / 8);
+    function.parameterSizes.push_back(atoi(&declaration[at + strlen(".param .u")]) / 8);
   }
-  return sizes == std::vector(kernel.parameterSizes, kernel.parameterSizes + kernel.parameterCount);
+  if (const char* bound = strstr(declaration.c_str(), ".maxntid")) {
+    sscanf(bound, ".maxntid %u", &function.maxThreads);
+  }
+  return function;
 }
 
 }  // namespace emulator
 
 using namespace emulator;
 
-API cuModuleLoadData(Module** module, const char* ptx) {
+API cuModuleLoadData(Module** module, const char* image) {
   IN_HEALTHY_CONTEXT;
-  char name[64];
-  int major, minor;
-  const char* version = strstr(ptx, "\n.version ");
-  if (sscanf(ptx, "// %63[a-z_].cu", name) != 1 || !version ||
-      sscanf(version, "\n.version %d.%d", &major, &minor) != 2) {
+  std::string ptx = withAnyDefect(image);
+  int major, minor, target;
+  const char* header = strstr(ptx.c_str(), "\n.version ");
+  if (!header || sscanf(header, " .version %d.%d .target sm_%d", &major, &minor, &target) != 3 ||
+      target > card().capability) {
     return INVALID_PTX;
   }
   // PTX 8.0 came with CUDA 12.0.
   if ((major + 4) * 1000 + minor * 10 > settings[DRIVER_VERSION]) return UNSUPPORTED_PTX_VERSION;
-  void* library = dlopen(libraryOf(name).c_str(), RTLD_NOW);
-  if (!library) {
-    fprintf(stderr, "emulator: %s\n", dlerror());
-    return INVALID_PTX;
-  }
-  *module = new Module{current, ptx, (const CompiledModule*)dlsym(library, "emulatorModule")};
+  *module = new Module{current, ptx};
   return SUCCESS;
 }
 
-API cuModuleLoadDataEx(Module** module, const char* ptx, unsigned, void*, void**) {
-  return cuModuleLoadData(module, ptx);
+API cuModuleLoadDataEx(Module** module, const char* image, unsigned, void*, void**) {
+  return cuModuleLoadData(module, image);
 }
 
 API cuModuleUnload(Module* module) {
@@ -82,19 +84,14 @@ API cuModuleUnload(Module* module) {
 API cuModuleGetFunction(Function** function, Module* module, const char* name) {
   IN_HEALTHY_CONTEXT;
   size_t start = module->ptx.find(std::string(".entry ") + name + "(");
-  for (size_t i = 0; i < module->compiled->kernelCount && start != std::string::npos; i++) {
-    const Kernel& kernel = module->compiled->kernels[i];
-    if (strcmp(kernel.name, name)) continue;
-    std::string declaration = module->ptx.substr(start, module->ptx.find('{', start) - start);
-    if (!parametersAgree(declaration, kernel)) return INVALID_PTX;
-    unsigned maxThreads = 1024;
-    if (const char* bound = strstr(declaration.c_str(), ".maxntid")) {
-      sscanf(bound, ".maxntid %u", &maxThreads);
-    }
-    *function = &(module->functions[name] = {module, &kernel, maxThreads});
-    return SUCCESS;
+  if (start == std::string::npos) return NOT_FOUND;
+  Function declared = declaredAt(*module, start, name);
+  // A size of zero is a struct passed by value, which the host cannot pack.
+  if (std::count(declared.parameterSizes.begin(), declared.parameterSizes.end(), 0)) {
+    return INVALID_PTX;
   }
-  return NOT_FOUND;
+  *function = &module->functions.try_emplace(name, declared).first->second;
+  return SUCCESS;
 }
 
 // Takes arguments only as one packed buffer, because that form carries their size.
@@ -109,12 +106,10 @@ API cuLaunchKernel(Function* function, unsigned gridX, unsigned gridY, unsigned 
   bool packed = !parameters && extra && extra[0] == (void*)1 && extra[2] == (void*)2 && !extra[4];
   if (!gridFits || !blockFits || !packed) return INVALID_VALUE;
 
-  const Kernel* kernel = function->kernel;
   std::string buffer((const char*)extra[1], *(size_t*)extra[3]);
   std::vector<size_t> offsets;
   size_t end = 0;
-  for (size_t i = 0; i < kernel->parameterCount; i++) {
-    size_t size = kernel->parameterSizes[i];
+  for (size_t size : function->parameterSizes) {
     offsets.push_back((end + size - 1) / size * size);
     end = offsets.back() + size;
     if (end > buffer.size()) return INVALID_VALUE;
@@ -124,16 +119,19 @@ API cuLaunchKernel(Function* function, unsigned gridX, unsigned gridY, unsigned 
   }
   if (end != buffer.size()) return INVALID_VALUE;
   if (comesDue(REFUSE_LAUNCH)) return LAUNCH_OUT_OF_RESOURCES;
-  count("launches");
-  count(std::string("launches.") + kernel->name);
 
-  const CompiledModule* module = function->module->compiled;
+  Kernel& kernel = function->kernel;
+  bool runs = !settings[KERNELS_OFF];
+  if (runs && !kernel.compiled) kernel.compiled = translated(function->module->ptx, kernel.name);
+  if (runs && !kernel.compiled) return INVALID_PTX;
+  count("launches");
+  count("launches." + kernel.name);
   return enqueue(stream, [=]() mutable {
-    if (settings[KERNELS_OFF]) return;
+    if (!runs) return;
     std::vector<void*> arguments;
     for (size_t offset : offsets) arguments.push_back(&buffer[offset]);
     current->fault = comesDue(LOSE_DEVICE)
                          ? UNKNOWN
-                         : runGrid(*module, *kernel, {gridX, gridY, 1}, threads, arguments.data());
+                         : runGrid(kernel, {gridX, gridY, 1}, threads, arguments.data());
   });
 }

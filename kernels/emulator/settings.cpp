@@ -45,7 +45,7 @@ long settings[SETTING_COUNT] = {
     SETTING(NOISE_PERCENT, 0),       // with the kernels off, the downloaded words that are not zero
     SETTING(BROKEN_CUBLAS, 0),       // 12 or 13 keeps that cuBLAS from starting, and 1 both
     SETTING(REFUSE_ALLOCATION, 0),   // n refuses the nth allocation from now
-    SETTING(DEFECT, 0),              // n prefers the modules in the folder defects/n
+    SETTING(DEFECT, 0),              // n prefers the PTX in the folder defects/n
 };
 
 bool comesDue(Setting countdown) { return settings[countdown] > 0 && --settings[countdown] == 0; }

@@ -28,6 +28,7 @@ static Status afterWait(Status status) {
 }
 
 Status waitForAll(Device& device) {
+  count("drains");
   for (Stream* stream : device.streams) finishUpTo(*stream, endOf(*stream));
   return afterWait(device.fault);
 }

@@ -8,6 +8,7 @@ import dev.ventral.engine.op.CodeStatistics;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.MatMul;
 import dev.ventral.engine.op.Omp;
+import dev.ventral.internal.cuda.Emulator.Card;
 import dev.ventral.internal.cuda.Emulator.Setting;
 import dev.ventral.internal.cuda.op.Routes;
 import org.junit.jupiter.api.Nested;
@@ -16,8 +17,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /**
  * Holds every route and every GEMM to the reference engine.
  *
- * <p>On the emulator each kernel runs forwards with a guard after every buffer, and backwards with
- * a guard before. Guards need unpooled memory, so one more run tests the pool and the streams.
+ * <p>On the emulator each kernel runs forwards with a guard after every buffer, as the newest card,
+ * and backwards with a guard before, as the oldest. Guards need unpooled memory, so one more run
+ * tests the pool and the streams.
  */
 @ExtendWith(Emulator.class)
 class CudaConformanceTest {
@@ -30,7 +32,14 @@ class CudaConformanceTest {
       Setting.REVERSE_ORDER.set(1);
       Setting.GUARD_BEFORE.set(1);
     }
+    poseAs(backwards ? Card.GTX_1080 : Card.H100);
     return gemm.open(EngineOptions.defaults(), routes, false);
+  }
+
+  private static void poseAs(Card card) {
+    if (!Emulator.REPLACED) {
+      card.pose();
+    }
   }
 
   @Nested
@@ -53,6 +62,7 @@ class CudaConformanceTest {
   class PooledInSmallChunksWithCublas13 extends EngineConformance {
     @Override
     protected Engine open() {
+      poseAs(Card.H100);
       Routes cramped = new Routes(Routes.BEST.pursuit(), Routes.BEST.sparseDensity(), true);
       return Gemm.CUBLAS_13.open(EngineOptions.defaults(), cramped, true);
     }
@@ -62,6 +72,7 @@ class CudaConformanceTest {
   class Cublas12 extends EngineConformance {
     @Override
     protected Engine open() {
+      poseAs(Card.GTX_1080);
       return Gemm.CUBLAS_12.open(EngineOptions.defaults());
     }
 
@@ -84,7 +95,9 @@ class CudaConformanceTest {
 
     @Override
     protected Engine open() {
-      return guarded(backwards, Emulator.REPLACED ? Gemm.OWN : Gemm.CUBLAS_13, routes);
+      // cuBLAS 13 does not run on the oldest card.
+      Gemm cublas = backwards ? Gemm.CUBLAS_12 : Gemm.CUBLAS_13;
+      return guarded(backwards, Emulator.REPLACED ? Gemm.OWN : cublas, routes);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ventral.internal.cuda.driver.LibraryFolders;
 import dev.ventral.internal.cuda.driver.Natives;
+import dev.ventral.internal.kernels.CudaKernel;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
@@ -32,9 +34,10 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
   static final boolean REPLACED = Boolean.getBoolean("ventral.test.gpu");
 
   /** The emulator's sources; tests run in the folder of a module. */
-  static final Path SOURCES = Path.of("../kernels/emulator").toAbsolutePath().normalize();
+  private static final Path SOURCES = Path.of("../kernels/emulator").toAbsolutePath().normalize();
 
   private static final Map<Setting, Long> CHANGED = new HashMap<>();
+  private static final AtomicInteger DEFECTS = new AtomicInteger();
   private static @Nullable Path folder;
 
   /** As in {@code emulator.h}, and described in {@code settings.cpp}. */
@@ -103,7 +106,7 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
     Assumptions.assumeFalse(REPLACED, "this test needs the emulator");
     if (folder == null) {
       if (!canBuild()) {
-        String reason = "the emulator needs g++ on Linux x86-64";
+        String reason = "the emulator needs g++ and python3 on Linux x86-64";
         assertThat(System.getenv("CI")).as(reason).isNotEqualTo("true");
         Assumptions.abort(reason);
       }
@@ -113,6 +116,19 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
       folder = built;
     }
     return folder;
+  }
+
+  /** Has engines that this test opens from now on load other PTX in place of a kernel's module. */
+  static void plant(CudaKernel kernel, String ptx) {
+    int defect = DEFECTS.incrementAndGet();
+    String module = kernel.ptx().text().split("[ .]", 3)[1];
+    try {
+      Path planted = Files.createDirectories(folder().resolve("defects/" + defect));
+      Files.writeString(planted.resolve(module + ".ptx"), ptx);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    Setting.DEFECT.set(defect);
   }
 
   /** Returns the memory that the driver has given out on one device. */
@@ -170,7 +186,12 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
   private static boolean canBuild() {
     return System.getProperty("os.name").equals("Linux")
         && System.getProperty("os.arch").equals("amd64")
-        && Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-            .anyMatch(bin -> Files.isExecutable(Path.of(bin, "g++")));
+        && isOnPath("g++")
+        && isOnPath("python3");
+  }
+
+  private static boolean isOnPath(String program) {
+    return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+        .anyMatch(bin -> Files.isExecutable(Path.of(bin, program)));
   }
 }

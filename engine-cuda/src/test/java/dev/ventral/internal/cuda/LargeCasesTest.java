@@ -20,6 +20,7 @@ import dev.ventral.engine.op.PoolCells;
 import dev.ventral.engine.op.Reduce;
 import dev.ventral.engine.op.Reduction;
 import dev.ventral.engine.op.Window;
+import dev.ventral.internal.cuda.Emulator.Card;
 import dev.ventral.internal.cuda.Emulator.Setting;
 import dev.ventral.internal.cuda.op.Routes;
 import java.util.List;
@@ -47,6 +48,9 @@ class LargeCasesTest {
     if (backwards) {
       Setting.REVERSE_ORDER.set(1);
       Setting.GUARD_BEFORE.set(1);
+      Card.GTX_1080.pose();
+    } else if (!Emulator.REPLACED) {
+      Card.H100.pose();
     }
     engine = CudaProvider.open(EngineOptions.defaults(), Routes.BEST, cublas -> true, false);
   }

@@ -18,42 +18,56 @@ import dev.ventral.internal.cuda.device.CudaStream;
 import dev.ventral.internal.cuda.device.Grid;
 import dev.ventral.internal.cuda.op.Routes;
 import dev.ventral.internal.kernels.CudaKernel;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Plants defects in copies of the real kernels, and shows that the emulator catches each. */
+/** Plants defects in copies of the committed PTX, and shows that the emulator catches each. */
 @ExtendWith(Emulator.class)
 class PlantedDefectTest {
   private static final String RIGHT = "right values";
   private static final String WRONG = "wrong values";
   private static final Array MATRIX = Samples.gaussian(1, 9, 700);
-  private static final AtomicInteger DEFECTS = new AtomicInteger();
-
-  @TempDir Path sources;
 
   @Test
-  void aMissingBarrierGivesWrongValues() throws IOException {
-    plant("gemm", "tile.cuh", "__syncthreads();", "");
+  void aWrongInstructionThatNoSourceHasGivesWrongValues() {
+    assertThat(outcome(false, new Normalize(), MATRIX)).isEqualTo(RIGHT);
+    plant(CudaKernel.NORMALIZE, "sqrt\\.rn\\.f64", "rcp.rn.f64");
+    assertThat(outcome(false, new Normalize(), MATRIX)).isEqualTo(WRONG);
+  }
+
+  @Test
+  void aWarpThatMissesABarrierFailsTheLaunch() {
+    plant(
+        CudaKernel.GEMM,
+        "bar\\.sync",
+        "{ .reg .pred %late; setp.ge.u32 %late, %tid.x, 32; @%late bar.sync 0; } $0");
+    assertThat(outcome(false, MatMul.ROWS_BY_ROWS, MATRIX, MATRIX)).contains("LAUNCH_FAILED");
+  }
+
+  @Test
+  void aReadOfUnsetSharedMemoryGivesWrongValues() {
+    plant(CudaKernel.NORMALIZE, "st\\.shared[^;]*;", "");
+    assertThat(outcome(false, new Normalize(), MATRIX.reshape(1, 6300))).isEqualTo(WRONG);
+  }
+
+  @Test
+  void aMissingBarrierGivesWrongValues() {
+    plant(CudaKernel.GEMM, "bar\\.sync\\s+0;", "");
     assertThat(outcome(false, MatMul.ROWS_BY_ROWS, MATRIX, MATRIX)).isEqualTo(WRONG);
     assertThat(outcome(true, MatMul.ROWS_BY_ROWS, MATRIX, MATRIX)).isEqualTo(WRONG);
   }
 
   @Test
-  void aMissingWarpBarrierGivesWrongValues() throws IOException {
-    plant("pool_cells", "pool_cells.cu", "band[i] = 0;\n      __syncwarp();", "band[i] = 0;");
+  void aMissingWarpBarrierGivesWrongValues() {
+    plant(CudaKernel.POOL_CELLS, "bar\\.warp\\.sync\\s+-1;", "");
     assertThat(outcome(false, new PoolCells(3), MATRIX.reshape(9, 10, 70))).isEqualTo(WRONG);
   }
 
   @Test
-  void anOverrunMeetsTheGuardAfterTheBuffer() throws IOException {
-    plant("elementwise", "elementwise.cu", "at < size", "at <= size");
+  void anOverrunMeetsTheGuardAfterTheBuffer() {
+    // The size grows by one.
+    plant(CudaKernel.UNARY, "(%rd\\d+), \\[unary_param_1];", "$0 add.s64 $1, $1, 1;");
     assertThat(outcome(false, Unary.ABS, MATRIX)).contains("ILLEGAL_ADDRESS");
     assertThat(outcome(true, Unary.ABS, MATRIX))
         .as("which is why both guards run")
@@ -61,40 +75,29 @@ class PlantedDefectTest {
   }
 
   @Test
-  void anUnderrunMeetsTheGuardBeforeTheBuffer() throws IOException {
-    plant(
-        "elementwise",
-        "elementwise.cu",
-        "at = threadInGrid(); at < size",
-        "at = threadInGrid() - 1; at < size");
+  void anUnderrunMeetsTheGuardBeforeTheBuffer() {
+    // The input starts one value early.
+    plant(CudaKernel.UNARY, "(%rd\\d+), \\[unary_param_0];", "$0 sub.s64 $1, $1, 4;");
     assertThat(outcome(true, Unary.ABS, MATRIX)).contains("ILLEGAL_ADDRESS");
   }
 
   @Test
-  void anOverrunOfSharedMemoryTraps() throws IOException {
-    plant(
-        "normalize",
-        "common.cuh",
-        "partials[warpInBlock()] = value",
-        "partials[threadIdx.x] = value");
+  void anOverrunOfSharedMemoryFailsTheLaunch() {
+    plant(CudaKernel.NORMALIZE, "partials\\[256]", "partials[8]");
     Array wide = MATRIX.reshape(1, 6300);
-    assertThat(outcome(false, new Normalize(), wide)).contains("ILLEGAL_INSTRUCTION");
+    assertThat(outcome(false, new Normalize(), wide)).contains("ILLEGAL_ADDRESS");
   }
 
   @Test
-  void aLaneThatLeavesBeforeAShuffleFailsTheLaunch() throws IOException {
-    plant(
-        "normalize",
-        "normalize.cu",
-        "double squares = 0;",
-        "if (threadIdx.x == 7) return; double squares = 0;");
+  void aLaneThatLeavesBeforeAShuffleFailsTheLaunch() {
+    plant(CudaKernel.NORMALIZE, "ld\\.param", "setp.eq.u32 %p1, %tid.x, 7; @%p1 ret; $0");
     assertThat(outcome(false, new Normalize(), MATRIX)).contains("LAUNCH_FAILED");
   }
 
   @Test
-  void aParameterThatDiffersFromThePtxIsRefused() throws IOException {
-    plant("elementwise", "elementwise.cu", "Long size, int function,", "int size, int function,");
-    assertThat(outcome(false, Unary.ABS, MATRIX)).contains("INVALID_PTX");
+  void aParameterThatDiffersFromThePtxIsRefused() {
+    plant(CudaKernel.UNARY, "\\.u64 unary_param_1", ".u32 unary_param_1");
+    assertThat(outcome(false, Unary.ABS, MATRIX)).contains("INVALID_VALUE");
   }
 
   @Test
@@ -117,30 +120,19 @@ class PlantedDefectTest {
   }
 
   @Test
-  void anUnchangedCopyPasses() throws IOException {
-    plant("gemm", "tile.cuh", "__syncthreads();", "__syncthreads();");
+  void anUnchangedCopyPasses() {
+    plant(CudaKernel.GEMM, "bar\\.sync\\s+0;", "$0");
     assertThat(outcome(false, MatMul.ROWS_BY_ROWS, MATRIX, MATRIX)).isEqualTo(RIGHT);
     assertThat(outcome(true, MatMul.ROWS_BY_ROWS, MATRIX, MATRIX)).isEqualTo(RIGHT);
   }
 
-  /** Compiles a module with a change to one file, and has the emulator prefer it. */
-  private void plant(String module, String file, String right, String wrong) throws IOException {
-    int defect = DEFECTS.incrementAndGet();
-    Path library = Emulator.folder().resolve("defects/%d/%s.so".formatted(defect, module));
-    try (Stream<Path> originals = Files.list(Emulator.SOURCES.resolve("../src/main/cuda"))) {
-      for (Path original : originals.toList()) {
-        Files.copy(original, sources.resolve(original.getFileName()));
-      }
-    }
-    String text = Files.readString(sources.resolve(file));
-    assertThat(text).contains(right);
-    Files.writeString(sources.resolve(file), text.replace(right, wrong));
-    Emulator.output(
-        new ProcessBuilder(
-            Emulator.SOURCES.resolve("compile-module").toString(),
-            sources.resolve(module + ".cu").toString(),
-            library.toString()));
-    Setting.DEFECT.set(defect);
+  /** Changes the first match of a pattern in a kernel's PTX, and has the emulator run that. */
+  private static void plant(CudaKernel kernel, String right, String wrong) {
+    String ptx = kernel.ptx().text();
+    int start = ptx.indexOf(".entry " + kernel.entry() + "(");
+    assertThat(ptx.substring(start)).containsPattern(right);
+    Emulator.plant(
+        kernel, ptx.substring(0, start) + ptx.substring(start).replaceFirst(right, wrong));
   }
 
   private static String outcome(boolean backwards, Op op, Array... inputs) {
