@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 public final class Setting<T> {
   private static final String NONE = "none";
 
+  private static final String PATH = "a path";
+
   private final String name;
   private final Object fallback;
   private final String range;
@@ -106,7 +108,15 @@ public final class Setting<T> {
         given -> among(given, words));
   }
 
-  /** Declares free text, such as a path. */
+  /**
+   * Declares the path of a file or folder to learn from. It is empty by default, and no model keeps
+   * it.
+   */
+  public static Setting<String> path(String name, String help) {
+    return new Setting<>(name, "", PATH, help, given -> Optional.of(given.toString()));
+  }
+
+  /** Declares free text. */
   public static Setting<String> text(String name, String fallback, String help) {
     return new Setting<>(name, fallback, "text", help, given -> Optional.of(given.toString()));
   }
@@ -119,6 +129,11 @@ public final class Setting<T> {
   /** Describes the values that are allowed. */
   public String range() {
     return range;
+  }
+
+  /** Returns whether the value is a {@link #path}. */
+  public boolean isPath() {
+    return range.equals(PATH);
   }
 
   /** Says what the setting does. */

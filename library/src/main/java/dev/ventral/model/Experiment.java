@@ -1,6 +1,6 @@
 package dev.ventral.model;
 
-import dev.ventral.internal.graph.LayerTypes;
+import dev.ventral.internal.service.Services;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 public interface Experiment {
   /** Returns every experiment on the class path, by name. */
   static List<Experiment> all() {
-    return LayerTypes.services(Experiment.class).stream()
+    return Services.load(Experiment.class).stream()
         .sorted(Comparator.comparing(Experiment::name))
         .toList();
   }

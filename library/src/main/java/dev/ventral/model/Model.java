@@ -1,16 +1,22 @@
 package dev.ventral.model;
 
 import dev.ventral.engine.Array;
+import dev.ventral.internal.fit.Provenance;
+import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.io.AtomicFile;
+import dev.ventral.internal.model.Figures;
 import dev.ventral.internal.model.ModelFile;
 import dev.ventral.internal.model.ModelStream;
 import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
+import dev.ventral.layer.Figure;
+import dev.ventral.layer.Revealing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -81,7 +87,28 @@ public final class Model {
 
   /** Says what made the model: the versions, platform, engine and number of images. */
   public Map<String, String> provenance() {
-    return contents.provenance();
+    return contents.provenance().facts();
+  }
+
+  /**
+   * Says, by layer, what the model keeps of single training images, such as prototypes. Whoever
+   * gets the model could recover something of those images.
+   */
+  public Map<String, String> retained() {
+    Map<String, String> retained = new LinkedHashMap<>();
+    for (Node node : contents.graph().nodes()) {
+      Map<String, Array> arrays = arrays(node.name());
+      node.as(Revealing.class)
+          .filter(layer -> !arrays.isEmpty())
+          .flatMap(layer -> layer.retained(arrays))
+          .ifPresent(what -> retained.put(node.name(), what));
+    }
+    return retained;
+  }
+
+  /** Returns what a layer shows of itself without images; see also {@link Predictor#figures}. */
+  public List<Figure> figures(String layer) {
+    return Figures.of(contents.graph(), layer, arrays(layer), (channels, perChannel) -> List.of());
   }
 
   /** Returns what a layer has learned, by name and uncopied; nothing if it has not learned. */
@@ -89,5 +116,9 @@ public final class Model {
     return Collections.unmodifiableMap(
         new TreeMap<>(
             contents.learned().getOrDefault(contents.graph().node(layer).name(), Map.of())));
+  }
+
+  Provenance origin() {
+    return contents.provenance();
   }
 }

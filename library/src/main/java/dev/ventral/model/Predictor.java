@@ -5,16 +5,21 @@ import dev.ventral.engine.Array;
 import dev.ventral.image.ImageSource;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.model.Attribution;
+import dev.ventral.internal.model.Figures;
 import dev.ventral.internal.model.StrongestPatches;
 import dev.ventral.internal.run.Feed;
 import dev.ventral.internal.run.LayerOutputs;
 import dev.ventral.internal.run.Result;
 import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
+import dev.ventral.layer.Explainable;
+import dev.ventral.layer.Figure;
+import dev.ventral.layer.Local;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -63,6 +68,17 @@ public final class Predictor implements AutoCloseable {
         .map(result -> Prediction.of(result, classifier, model.labels()));
   }
 
+  /** Returns the feature vectors of many images and classifies them, in one pass. */
+  public Stream<PredictedFeatures> predictWithFeatures(Stream<? extends ImageSource> images) {
+    String classifier = classifier();
+    return compute("predicting", images, graph.featureLayer(), classifier)
+        .map(
+            result ->
+                new PredictedFeatures(
+                    featuresOf(result, graph.featureLayer()),
+                    Prediction.of(result, classifier, model.labels())));
+  }
+
   /** Returns one image's feature vector. */
   public float[] features(ImageSource image) throws IOException {
     return runner
@@ -79,8 +95,7 @@ public final class Predictor implements AutoCloseable {
 
   /** Returns any layer's output for many images, each flattened to a row. */
   public Stream<Features> features(Stream<? extends ImageSource> images, String layer) {
-    return compute("extracting features", images, layer)
-        .map(result -> new Features(result.index(), result.name(), result.value().row(layer)));
+    return compute("extracting features", images, layer).map(result -> featuresOf(result, layer));
   }
 
   /** Returns any layer's output for many images, with its parts and shapes. */
@@ -101,66 +116,89 @@ public final class Predictor implements AutoCloseable {
   /**
    * Classifies one image, and says where in it the evidence for the best class lies.
    *
-   * @throws IllegalArgumentException unless the model is HMP paths under a linear classifier
+   * @throws IllegalArgumentException if a layer is neither {@link Local} nor {@link Explainable}
    */
   public Explanation explain(ImageSource image) throws IOException {
-    Attribution attribution = new Attribution(graph, model.arrays(classifier()));
-    Attribution.Trace trace;
+    String classifier = classifier();
+    Attribution.check(graph, classifier);
     try {
-      trace = runner.visitOne(image, attribution.layers(), attribution::trace);
+      return runner.visitOne(
+          image, List.of(classifier), pass -> explain(new Attribution(runner.network(), pass)));
     } catch (IOException e) {
       throw new IOException("cannot read %s: %s".formatted(image.name(), e.getMessage()), e);
     }
-    Prediction prediction = Prediction.of(0, image.name(), trace.scores().data(), model.labels());
-    int label = model.labels().indexOf(prediction.label());
-    return new Explanation(
-        prediction, trace.picture(), attribution.evidence(trace, label), attribution.offset(label));
   }
 
   /**
-   * Finds the patches that most excite each atom of an {@code omp} layer, at most one an image.
+   * Returns what a layer shows of itself, with examples from some images where it has use for them.
+   */
+  public List<Figure> figures(String layer, List<? extends ImageSource> images) {
+    return Figures.of(
+        graph,
+        layer,
+        model.arrays(layer),
+        (channels, perChannel) -> {
+          Stream<ImageSource> counted =
+              IntStream.range(0, images.size())
+                  .mapToObj(
+                      done -> {
+                        job().report("searching for " + layer, done, images.size());
+                        return images.get(done);
+                      });
+          return StrongestPatches.find(runner, counted, layer, channels, perChannel);
+        });
+  }
+
+  /** Returns this worker's part in the learning of a layer on a {@link Cluster}. */
+  public Shard shard(String layer) {
+    return new Shard(runner, layer);
+  }
+
+  /**
+   * Finds the patches that most excite each channel of a layer, such as an atom's codes, at most
+   * one an image.
    *
-   * @return for each atom up to {@code perAtom} patches {@code [side, side, channels]}, strongest
-   *     first
+   * @return for each channel up to {@code perAtom} patches {@code [side, side, channels]},
+   *     strongest first
    */
   public List<List<Array>> strongestPatches(
       Stream<? extends ImageSource> images, String layer, int perAtom) {
     return StrongestPatches.find(runner, images, layer, Integer.MAX_VALUE, perAtom);
   }
 
-  /** Scores the model as it is. An image of a class that the model lacks counts as a mistake. */
+  /**
+   * Scores the model as it is. Images that trained its classifier, and copies of them, are left
+   * out. An image of a class that the model lacks counts as a mistake.
+   *
+   * @throws IllegalArgumentException if no image is left, or a whole class is unreadable
+   */
   public Evaluation evaluate(Dataset test) {
-    String classifier = classifier();
-    List<Dataset.Entry> images = Trainer.labelled(test, job());
-    if (Collections.disjoint(test.classes(), model.labels())) {
-      throw new IllegalArgumentException(
-          "none of the images has one of the model's labels, such as '%s'; put each class in a subfolder of that name, or give a list with labels"
-              .formatted(model.labels().get(0)));
-    }
-    try (Stream<Result<LayerOutputs>> results =
-        compute("predicting", images.stream().map(Dataset.Entry::image), classifier)) {
-      return new Evaluation(
-          engine(),
-          results
-              .map(
-                  result ->
-                      Evaluation.Outcome.of(
-                          0,
-                          images.get((int) result.index()),
-                          Prediction.of(result, classifier, model.labels())))
-              .toList());
-    }
+    return Trials.ofModel(runner, model, classifier(), test);
   }
 
-  /** Waits for batches that are running, then frees the engines. */
+  /** Waits for the calls and batches that are running, then frees the engines. */
   @Override
   public void close() {
     runner.close();
   }
 
   private Stream<Result<LayerOutputs>> compute(
-      String stage, Stream<? extends ImageSource> images, String layer) {
-    return runner.compute(stage, Feed.of(graph, images), List.of(layer)).onClose(images::close);
+      String stage, Stream<? extends ImageSource> images, String... layers) {
+    return runner.compute(stage, Feed.of(graph, images), List.of(layers)).onClose(images::close);
+  }
+
+  private Explanation explain(Attribution attribution) {
+    Prediction prediction = Prediction.of(attribution.scores(), classifier(), model.labels());
+    Array evidence = attribution.evidence(model.labels().indexOf(prediction.label()));
+    double offset = prediction.score();
+    for (float share : evidence.data()) {
+      offset -= share;
+    }
+    return new Explanation(prediction, attribution.picture(), evidence, offset);
+  }
+
+  private static Features featuresOf(Result<LayerOutputs> result, String layer) {
+    return new Features(result.index(), result.name(), result.value().row(layer));
   }
 
   private String classifier() {

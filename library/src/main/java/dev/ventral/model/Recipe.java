@@ -3,48 +3,33 @@ package dev.ventral.model;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.LayerTypes;
 import dev.ventral.internal.graph.Node;
+import dev.ventral.internal.graph.Presets;
+import dev.ventral.internal.graph.RecipeText;
 import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Settings;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.dataformat.toml.TomlMapper;
 
 /**
  * A graph of layers with every setting checked, and nothing learned yet. Immutable.
  *
  * <p>In TOML each layer is a table {@code [layer.NAME]} with its {@code type}, its {@code inputs}
- * (by default the layer above) and that type's settings. Anything wrong with a recipe is an {@link
+ * (by default the layer above) and that type's settings. A first line {@code include = ["PRESET"]}
+ * starts from the layers of presets. Anything wrong with a recipe is an {@link
  * IllegalArgumentException} that names the cause.
  */
 public final class Recipe {
-  private static final List<String> PRESETS =
-      List.of(
-          "hmp-fast",
-          "mhmp",
-          "best",
-          "hmp-a1",
-          "hmp-a2",
-          "hmp-b1",
-          "hmp-b2",
-          "hmp-b3",
-          "hmax",
-          "sift2",
-          "fusion",
-          "slf",
-          "v1like",
-          "sift");
+
   private static final long MAX_FILE_BYTES = 1 << 20;
   private static final String PROTOTYPES = "prototypes";
 
@@ -66,7 +51,7 @@ public final class Recipe {
 
   /** Returns the names of the presets, the default first. */
   public static List<String> presets() {
-    return PRESETS;
+    return Presets.names();
   }
 
   /** Returns a preset. */
@@ -74,19 +59,9 @@ public final class Recipe {
     return parse(presetToml(name));
   }
 
-  /** Returns a preset as it is written. Its first line is a comment that describes it. */
+  /** Returns a preset as a whole recipe. Its first line is a comment that describes it. */
   public static String presetToml(String name) {
-    if (!PRESETS.contains(name)) {
-      throw new IllegalArgumentException(
-          "there is no preset '%s'; choose one of %s".formatted(name, String.join(", ", PRESETS)));
-    }
-    try (InputStream in =
-        Objects.requireNonNull(
-            Recipe.class.getResourceAsStream("/dev/ventral/presets/" + name + ".toml"), name)) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Presets.toml(name);
   }
 
   /** Reads a TOML file in UTF-8, of at most 1 MiB. */
@@ -94,8 +69,7 @@ public final class Recipe {
     if (Files.size(file) > MAX_FILE_BYTES) {
       throw new IllegalArgumentException(file + " is larger than 1 MiB, so it is not a recipe");
     }
-    try (InputStream in =
-        org.apache.commons.io.input.BOMInputStream.builder().setPath(file).get()) {
+    try (InputStream in = BOMInputStream.builder().setPath(file).get()) {
       return parse(new String(in.readAllBytes(), StandardCharsets.UTF_8));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
@@ -104,24 +78,17 @@ public final class Recipe {
 
   /** Reads TOML text. */
   public static Recipe parse(String toml) {
-    Map<?, ?> document;
-    try {
-      document = new TomlMapper().readValue(toml, Map.class);
-    } catch (JacksonException e) {
-      String line = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
-      throw new IllegalArgumentException(
-          "the recipe is not TOML in UTF-8%s: %s".formatted(line, e.getOriginalMessage()), e);
-    }
-    if (document.size() != 1 || !(document.get("layer") instanceof Map<?, ?> tables)) {
-      throw new IllegalArgumentException(
-          "a recipe holds only [layer.NAME] tables, but this one has " + document.keySet());
-    }
-    return new Recipe(Graph.of(tables));
+    return new Recipe(Graph.of(RecipeText.read(toml)));
   }
 
   /** Returns every layer type on the class path, by name. */
   public static List<LayerType> layerTypes() {
     return List.copyOf(LayerTypes.all().values());
+  }
+
+  /** Returns the names of the layer types that are classifiers. */
+  public static List<String> classifiers() {
+    return LayerTypes.classifiers();
   }
 
   /** Changes settings, each written as {@code layer.key=value}. They are checked together. */
@@ -152,9 +119,10 @@ public final class Recipe {
         edited(tables -> tables.put(name, Map.of("type", type, "inputs", featureLayer())));
     if (changed.graph.classifier().isEmpty()) {
       throw new IllegalArgumentException(
-          "layer type %s is not a classifier; choose linear, rbf or mkl".formatted(type));
+          "layer type %s is not a classifier; choose one of %s"
+              .formatted(type, String.join(", ", classifiers())));
     }
-    return changed;
+    return changed.withBiasIfShortened();
   }
 
   /**
@@ -162,13 +130,13 @@ public final class Recipe {
    * patch set, for the first such layer.
    */
   public Recipe withPrototypes(Path source) {
-    List<Node> users =
-        graph.nodes().stream()
-            .filter(node -> node.settings().asMap().containsKey(PROTOTYPES))
-            .toList();
+    List<Node> users = withPrototypeSetting();
     if (users.isEmpty()) {
       throw new IllegalArgumentException(
-          "no layer of this recipe has prototypes; the preset hmax has");
+          "no layer of this recipe has prototypes; these presets have: "
+              + presets().stream()
+                  .filter(name -> !preset(name).withPrototypeSetting().isEmpty())
+                  .collect(Collectors.joining(", ")));
     }
     List<Node> chosen = Files.isDirectory(source) ? users : users.subList(0, 1);
     return edited(
@@ -177,25 +145,18 @@ public final class Recipe {
 
   /** Shortens the features to this many principal components, in a layer named {@code pca}. */
   public Recipe withDimensions(int dimensions) {
-    if (graph.node(featureLayer()).type().name().equals("pca")) {
+    if (isShortened()) {
       return set(featureLayer() + ".dimensions=" + dimensions);
     }
-    String name = unused("pca");
+    String type = Presets.reductionType();
+    String name = unused(type);
     return edited(
-        tables -> {
-          tables.put(
-              name, Map.of("type", "pca", "inputs", featureLayer(), "dimensions", dimensions));
-          graph
-              .classifier()
-              .map(node -> table(tables, node))
-              .ifPresent(
-                  classifier -> {
-                    classifier.put("inputs", name);
-                    // Components are centred, so no direction among them can stand in for an
-                    // offset.
-                    classifier.replace("bias", 0.0, 1.0);
-                  });
-        });
+            tables -> {
+              tables.put(
+                  name, Map.of("type", type, "inputs", featureLayer(), "dimensions", dimensions));
+              graph.classifier().ifPresent(node -> table(tables, node).put("inputs", name));
+            })
+        .withBiasIfShortened();
   }
 
   /** Returns the layers, each after its inputs. */
@@ -212,19 +173,7 @@ public final class Recipe {
 
   /** Returns TOML that {@link #parse} reads back as this recipe, with every setting spelled out. */
   public String toToml() {
-    // These values are written alike in JSON and TOML, and the TOML writer has no table headers.
-    JsonMapper values = JsonMapper.shared();
-    StringJoiner toml = new StringJoiner("\n");
-    graph
-        .tables()
-        .forEach(
-            (name, table) -> {
-              toml.add("[layer." + name + "]");
-              table.forEach(
-                  (key, value) -> toml.add(key + " = " + values.writeValueAsString(value)));
-              toml.add("");
-            });
-    return toml.toString();
+    return RecipeText.write(graph.tables());
   }
 
   @Override
@@ -246,9 +195,28 @@ public final class Recipe {
     return graph;
   }
 
-  /** Returns this recipe, ending in a linear classifier if it has none. */
+  /** Returns this recipe, ending in the default classifier if it has none. */
   Recipe classifying() {
-    return graph.classifier().isPresent() ? this : withClassifier("linear");
+    return graph.classifier().isPresent() ? this : withClassifier(Presets.classifierType());
+  }
+
+  private boolean isShortened() {
+    return graph.node(featureLayer()).type().name().equals(Presets.reductionType());
+  }
+
+  /** Principal components are centred, so no direction among them can stand in for an offset. */
+  private Recipe withBiasIfShortened() {
+    return graph
+        .classifier()
+        .filter(node -> isShortened())
+        .map(node -> edited(tables -> table(tables, node).replace("bias", 0.0, 1.0)))
+        .orElse(this);
+  }
+
+  private List<Node> withPrototypeSetting() {
+    return graph.nodes().stream()
+        .filter(node -> node.settings().asMap().containsKey(PROTOTYPES))
+        .toList();
   }
 
   private Recipe edited(Consumer<Map<String, Map<String, Object>>> edit) {

@@ -2,26 +2,25 @@ package dev.ventral.model;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
-import dev.ventral.internal.fit.Corpus;
+import dev.ventral.internal.fit.Classes;
 import dev.ventral.internal.fit.Fitter;
-import dev.ventral.internal.fit.Splits;
+import dev.ventral.internal.fit.ImageSet;
+import dev.ventral.internal.fit.PixelRanges;
+import dev.ventral.internal.fit.Provenance;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
+import dev.ventral.internal.image.RangeSurvey;
 import dev.ventral.internal.model.ModelFile;
-import dev.ventral.internal.run.LayerOutputs;
-import dev.ventral.internal.run.Result;
 import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
-import dev.ventral.job.Skipped;
 import dev.ventral.layer.Learning;
-import java.util.ArrayList;
+import dev.ventral.layer.Revealing;
+import dev.ventral.layer.Setting;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Learns models and scores recipes. Immutable.
  *
  * <p>Bad input is an {@link IllegalArgumentException}, raised before the long work wherever it can
- * be. A recipe without a classifier gets a linear one when it needs one.
+ * be. A recipe without a classifier gets the default one when it needs one.
  */
 public final class Trainer {
   private final Job job;
@@ -61,8 +60,8 @@ public final class Trainer {
   /** Learns features and a classifier from labelled images. */
   public Model train(Recipe recipe, Dataset images) {
     Graph graph = recipe.classifying().graph();
-    Fitter.checkClasses(images.classes());
-    return fit(graph, classifierOf(graph), labelled(images, job));
+    List<Dataset.Entry> entries = training(images);
+    return fit(graph, graph.classifier().orElseThrow().name(), entries);
   }
 
   /** Learns features alone. It needs no labels, and decodes only the images that it samples. */
@@ -71,11 +70,36 @@ public final class Trainer {
     return fit(recipe.graph(), recipe.featureLayer(), images.entries());
   }
 
+  /** Learns features alone, from a sample of images that lies on a cluster. */
+  public Model learn(Recipe recipe, Cluster images) {
+    try (Runner runner = open(recipe.graph())) {
+      PixelRanges.learn(runner.network(), input -> survey(images, recipe.toToml(), input.name()));
+      Fitter fitter = new Fitter(runner, recipe.featureLayer());
+      fitter.fit(
+          node -> images.deal(model(runner, List.of(), fitter.provenance(0)), node.name()),
+          images::collect);
+      List<String> digests =
+          images.onEachShard((shard, any) -> digests(shard)).stream().flatMap(Stream::of).toList();
+      return model(
+          runner,
+          List.of(),
+          fitter.provenance(digests.size()).with(images.provenance(), ImageSet.ofDigests(digests)));
+    }
+  }
+
   /**
    * Makes a model that computes one layer, provided that it and the layers before it learn nothing
    * or have been given their prototypes.
    */
   public Model withoutImages(Recipe recipe, String layer) {
+    return withoutTraining(recipe, layer, Dataset.of(List.of()));
+  }
+
+  /**
+   * Does the same for the images that the model is to be used on, from which it takes only the
+   * range of pixels that have more than eight bits.
+   */
+  public Model withoutTraining(Recipe recipe, String layer, Dataset images) {
     Set<String> known = keptArrays(recipe.graph()).keySet();
     for (Node node : recipe.graph().ancestry(List.of(layer))) {
       if (!Set.of(Learning.NOTHING, Learning.FILES).contains(node.layer().learning())
@@ -84,120 +108,97 @@ public final class Trainer {
             "layer %s must learn from images; learn or train a model first%s"
                 .formatted(
                     node.name(),
-                    node.settings().asMap().containsKey("prototypes")
+                    node.type().settings().stream().anyMatch(Setting::isPath)
                         ? ", or give it prototypes"
                         : ""));
       }
     }
-    return fit(recipe.graph(), layer, List.of());
+    return fit(recipe.graph(), layer, images.entries());
   }
 
-  /** Trains and tests on random splits of each class. */
+  /** Trains and tests on random splits of each class. Copies of a picture count as one image. */
   public Evaluation evaluate(Recipe recipe, Dataset images, Protocol protocol) {
-    Graph graph = recipe.classifying().graph();
-    Fitter.checkClasses(images.classes());
-    List<Dataset.Entry> labelled = labelled(images, job);
-    try (Runner runner = new Runner(graph, keptArrays(graph), job)) {
-      Fitter fitter = new Fitter(runner, classifierOf(graph));
-      fitter.checkImages(
-          (int) Math.min(labelled.size(), (long) protocol.train() * images.classes().size()));
-      try (Corpus pool = fitter.newCorpus()) {
-        Splits splits =
-            new Splits(
-                runner, labelled, pool, protocol.train(), protocol.test(), protocol.trials());
-        fitter.fitBody(pool.select(splits.anchored()));
-        return test(
-            runner,
-            fitter,
-            pool,
-            IntStream.range(0, protocol.trials()).mapToObj(splits::trial).toList());
-      }
+    List<Dataset.Entry> labelled = training(images);
+    try (Trials trials = trials(recipe)) {
+      return trials.onRandomSplits(labelled, images.classes().size(), protocol);
     }
   }
 
-  /** Trains on some images and tests on others. */
+  /** Trains on some images and tests on others. A picture that is among both is an error. */
   public Evaluation evaluate(Recipe recipe, Dataset training, Dataset test) {
-    Graph graph = recipe.classifying().graph();
-    Fitter.checkClasses(training.classes());
-    List<Dataset.Entry> trainingImages = labelled(training, job);
-    List<Dataset.Entry> testImages = labelled(test, job);
-    checkApart(trainingImages, testImages);
-    try (Runner runner = new Runner(graph, keptArrays(graph), job)) {
-      Fitter fitter = new Fitter(runner, classifierOf(graph));
-      fitter.checkImages(trainingImages.size());
-      try (Corpus pool = fitter.newCorpus()) {
-        int[] trained = IntStream.range(0, pool.read(runner, trainingImages)).toArray();
-        if (pool.read(runner, testImages) == 0) {
-          throw new IllegalArgumentException("there is no readable, labelled image to test on");
-        }
-        fitter.fitBody(pool.select(trained));
-        return test(
-            runner,
-            fitter,
-            pool,
-            List.of(
-                new Splits.Split(trained, IntStream.range(trained.length, pool.size()).toArray())));
-      }
+    List<Dataset.Entry> trainingImages = training(training);
+    List<Dataset.Entry> testImages = Classes.labelled(test, job);
+    try (Trials trials = trials(recipe)) {
+      return trials.onLists(trainingImages, testImages);
     }
   }
 
-  /** Returns the images that have a label, and reports those that cannot be used. */
-  static List<Dataset.Entry> labelled(Dataset images, Job job) {
-    images.skipped().forEach(job::skip);
-    if (!images.classes().isEmpty()) {
-      images.entries().stream()
-          .filter(entry -> entry.label() == null)
-          .forEach(
-              entry ->
-                  job.skip(
-                      new Skipped(
-                          entry.image().name(),
-                          "it has no label; put it in the subfolder of its class, or label it in the list")));
+  /**
+   * Scores every image once, by a classifier trained on the other folds. The features are learned
+   * once, without labels, from a sample of all the images. Copies of a picture share a fold.
+   */
+  public Evaluation crossValidate(Recipe recipe, Dataset images, int folds) {
+    if (folds < 2) {
+      throw new IllegalArgumentException("cross-validation needs at least 2 folds, not " + folds);
     }
-    return images.entries().stream().filter(entry -> entry.label() != null).toList();
+    List<Dataset.Entry> labelled = training(images);
+    try (Trials trials = trials(recipe)) {
+      return trials.onFolds(labelled, folds);
+    }
+  }
+
+  /** The recipe travels to the workers as text. */
+  private static RangeSurvey survey(Cluster cluster, String recipe, String input) {
+    return PixelRanges.merged(
+        cluster.onEachShard(
+            (images, job) ->
+                PixelRanges.survey(Recipe.parse(recipe).graph().node(input), images, job)));
+  }
+
+  private static String[] digests(List<Dataset.Entry> images) throws IOException {
+    String[] digests = new String[images.size()];
+    for (int i = 0; i < digests.length; i++) {
+      digests[i] = images.get(i).image().digest();
+    }
+    return digests;
+  }
+
+  private List<Dataset.Entry> training(Dataset images) {
+    List<Dataset.Entry> labelled = Classes.labelled(images, job);
+    Fitter.checkClasses(images.classes());
+    return labelled;
+  }
+
+  private Trials trials(Recipe recipe) {
+    return new Trials(
+        open(recipe.classifying().graph()),
+        kept == null ? ImageSet.EMPTY : kept.origin().featureImages());
+  }
+
+  private Runner open(Graph graph) {
+    return new Runner(graph, keptArrays(graph), job);
   }
 
   private Model fit(Graph graph, String target, List<Dataset.Entry> images) {
-    try (Runner runner = new Runner(graph, keptArrays(graph), job)) {
-      List<Dataset.Entry> used = new Fitter(runner, target).fit(images);
+    try (Runner runner = open(graph)) {
+      Fitter fitter = new Fitter(runner, target);
+      List<Dataset.Entry> used = fitter.fit(images);
       List<String> labels =
           graph.node(target).isClassifier()
               ? Dataset.of(used).classes().stream().sorted().toList()
               : List.of();
-      return new Model(
-          new ModelFile.Contents(
-              graph,
-              runner.network().learned(),
-              labels,
-              job.seed(),
-              provenance(runner, used.size())));
+      return model(runner, labels, fitter.provenance(used.size()));
     }
   }
 
-  private Evaluation test(Runner runner, Fitter fitter, Corpus pool, List<Splits.Split> splits) {
-    String classifier = classifierOf(runner.network().graph());
-    List<Evaluation.Outcome> outcomes = new ArrayList<>();
-    try (Corpus features = fitter.extract(pool)) {
-      pool.close();
-      for (int index = 0; index < splits.size(); index++) {
-        int trial = index;
-        Corpus training = features.select(splits.get(trial).training());
-        Corpus test = features.select(splits.get(trial).test());
-        fitter.fitHead(training);
-        List<String> classes = training.classes();
-        try (Stream<Result<LayerOutputs>> results =
-            runner.compute("testing", test.feed(), List.of(classifier))) {
-          results.forEachOrdered(
-              result ->
-                  outcomes.add(
-                      Evaluation.Outcome.of(
-                          trial,
-                          test.images().get((int) result.index()),
-                          Prediction.of(result, classifier, classes))));
-        }
-      }
-    }
-    return new Evaluation(runner.network().engines().get(0).name(), outcomes);
+  private Model model(Runner runner, List<String> labels, Provenance provenance) {
+    return new Model(
+        new ModelFile.Contents(
+            runner.network().graph().withoutPaths(),
+            runner.network().learned(),
+            labels,
+            job.seed(),
+            kept == null ? provenance : provenance.keeping(kept.origin(), kept.seed())));
   }
 
   /**
@@ -208,49 +209,28 @@ public final class Trainer {
     if (kept == null) {
       return arrays;
     }
-    Graph source = kept.recipe().graph();
+    Graph source = kept.recipe().graph().withoutPaths();
+    Map<String, Map<String, Object>> tables = graph.withoutPaths().tables();
     for (Node node : source.nodes()) {
-      if (!node.isClassifier() && !kept.arrays(node.name()).isEmpty()) {
+      if (node.isInput()) {
+        // Even no arrays are kept: they say that the model reads pixels as it always did.
+        if (node.table().equals(tables.get(node.name()))) {
+          arrays.put(node.name(), kept.arrays(node.name()));
+        }
+      } else if (!node.isClassifier() && !kept.arrays(node.name()).isEmpty()) {
         for (Node before : source.ancestry(List.of(node.name()))) {
-          if (!before.table().equals(graph.tables().get(before.name()))) {
+          if (!before.table().equals(tables.get(before.name()))) {
             throw new IllegalArgumentException(
                 "layer %s cannot change, because the model's features were learned with it; start from a recipe instead"
                     .formatted(before.name()));
           }
         }
-        arrays.put(node.name(), kept.arrays(node.name()));
+        Map<String, Array> learned = kept.arrays(node.name());
+        arrays.put(
+            node.name(),
+            node.as(Revealing.class).map(layer -> layer.essential(learned)).orElse(learned));
       }
     }
     return arrays;
-  }
-
-  private static void checkApart(List<Dataset.Entry> training, List<Dataset.Entry> test) {
-    Set<String> trained =
-        training.stream().map(entry -> entry.image().name()).collect(Collectors.toSet());
-    test.stream()
-        .map(entry -> entry.image().name())
-        .filter(trained::contains)
-        .findFirst()
-        .ifPresent(
-            name -> {
-              throw new IllegalArgumentException(
-                  "%s is both a training and a test image; take it out of one list"
-                      .formatted(name));
-            });
-  }
-
-  private static String classifierOf(Graph graph) {
-    return graph.classifier().orElseThrow().name();
-  }
-
-  private static Map<String, String> provenance(Runner runner, int images) {
-    return Map.of(
-        "ventral",
-            Objects.requireNonNullElse(
-                Trainer.class.getPackage().getImplementationVersion(), "unpackaged"),
-        "java", Runtime.version().toString(),
-        "platform", System.getProperty("os.name") + " " + System.getProperty("os.arch"),
-        "engine", runner.network().engines().get(0).fingerprint(),
-        "images", Integer.toString(images));
   }
 }

@@ -25,6 +25,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CacheTest {
   private static final Dataset TRAINING = Gratings.dataset(0, 5);
@@ -89,7 +91,7 @@ class CacheTest {
   @Test
   void aModelFindsTheFeaturesThatItsTrainingCached() throws IOException {
     Model model = new Trainer(job()).train(Gratings.TINY, TRAINING);
-    assertThat(model.arrays("a2-codes")).containsKey("patches");
+
     List<Path> afterTraining = entries();
     try (Predictor predictor = model.open(job())) {
       assertThat(predictor.features(TRAINING.images().stream()).toList())
@@ -151,5 +153,47 @@ class CacheTest {
         .isEqualTo(other.join())
         .isEqualTo(train(Job.defaults(), Gratings.TINY, TRAINING));
     assertThat(entries()).noneMatch(file -> file.getFileName().toString().contains("."));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void predictionsStartFromCachedFeatures(boolean shortened) {
+    Model model =
+        new Trainer().train(shortened ? Gratings.TINY.withDimensions(8) : Gratings.TINY, TRAINING);
+    Dataset test = Gratings.dataset(5, 7);
+    List<Prediction> expected;
+    try (Predictor plain = model.open()) {
+      expected = plain.predict(test.images().stream()).toList();
+    }
+    try (Predictor predictor = model.open(job())) {
+      assertThat(predictor.features(test.images().stream(), "a2").toList()).hasSize(6);
+      // Other pixels under the same digests show where the features came from.
+      List<Dataset.Entry> swapped =
+          test.entries().stream()
+              .map(
+                  entry ->
+                      new Dataset.Entry(
+                          new Swapped(entry.image(), TRAINING.images().get(0)), entry.label()))
+              .toList();
+      assertThat(predictor.predict(Dataset.of(swapped).images().stream()).toList())
+          .isEqualTo(expected);
+    }
+  }
+
+  private record Swapped(ImageSource named, ImageSource shown) implements ImageSource {
+    @Override
+    public String name() {
+      return named.name();
+    }
+
+    @Override
+    public <T> T read(Function<Image, T> use) throws IOException {
+      return shown.read(use);
+    }
+
+    @Override
+    public String digest() throws IOException {
+      return named.digest();
+    }
   }
 }

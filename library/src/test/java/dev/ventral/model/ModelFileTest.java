@@ -80,8 +80,7 @@ class ModelFileTest {
       delimiter = '|',
       quoteCharacter = '`',
       value = {
-        "\"format\" : 1 | \"format\" : 2 | format 2, which is newer",
-        "\"type\" : \"cells\" | \"type\" : \"hexagons\" | unknown type 'hexagons'",
+        "\"format\" : 2 | \"format\" : 3 | format 3, which is newer",
         "\"size\" : 56 | \"size\" : 57 | manifest.json has been altered",
         "class1 | class7 | manifest.json has been altered",
         "\"layers\" | layers | not a whole Ventral model"
@@ -96,6 +95,12 @@ class ModelFileTest {
   void anAlteredArrayIsRefusedByName() throws IOException {
     edit("a2-codes/atoms.npy", npy -> npy.replaceFirst("\\(24, ", "(94, "));
     assertRefused("a2-codes/atoms.npy has been altered");
+  }
+
+  @Test
+  void alteredDigestsAreRefusedByName() throws IOException {
+    edit("classifier.digests", digests -> digests.substring(8));
+    assertRefused("classifier.digests has been altered");
   }
 
   @Test

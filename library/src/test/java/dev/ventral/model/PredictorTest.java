@@ -1,6 +1,7 @@
 package dev.ventral.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
@@ -18,10 +19,13 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -112,6 +116,54 @@ class PredictorTest {
   }
 
   @Test
+  void closingWaitsForACallOnOneImage() throws Exception {
+    CountDownLatch started = new CountDownLatch(1);
+    CountDownLatch released = new CountDownLatch(1);
+    ImageSource slow =
+        new ImageSource() {
+          @Override
+          public String name() {
+            return "slow";
+          }
+
+          @Override
+          public <T> T read(Function<Image, T> use) throws IOException {
+            started.countDown();
+            assertThatCode(released::await).doesNotThrowAnyException();
+            return IMAGES.get(0).read(use);
+          }
+
+          @Override
+          public String digest() {
+            return "0";
+          }
+        };
+    Predictor predictor = MODEL.open();
+    FutureTask<Prediction> call = new FutureTask<>(() -> predictor.predict(slow));
+    new Thread(call).start();
+    started.await();
+    Thread closer = new Thread(predictor::close);
+    closer.start();
+    while (closer.isAlive() && closer.getState() != Thread.State.WAITING) {
+      Thread.onSpinWait();
+    }
+    boolean waited = closer.isAlive();
+    released.countDown();
+    assertThat(call.get().label()).isEqualTo("class0");
+    assertThat(waited).isTrue();
+    closer.join();
+  }
+
+  @Test
+  void aStreamThatOutlivesItsPredictorSaysThatItWasClosed() {
+    Predictor predictor = MODEL.open();
+    Stream<ImageSource> closing = IMAGES.stream().peek(image -> predictor.close());
+    assertThatThrownBy(() -> predictor.predict(closing).toList())
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("closed");
+  }
+
+  @Test
   void aSliverIsExtendedAndABlankPictureGivesZeros() throws IOException {
     try (Predictor predictor = MODEL.open()) {
       ImageSource sliver = ImageSource.of("sliver", Gratings.draw(0, 0).getSubimage(0, 0, 64, 1));
@@ -147,7 +199,11 @@ class PredictorTest {
           .isEqualTo(explanation.picture().shape().withColumns(1));
       assertThat(
               IntStream.range(0, evidence.length).mapToDouble(i -> evidence[i]).sum()
-                  + explanation.offset())
+                  + predictor
+                      .model()
+                      .arrays("classifier")
+                      .get("offsets")
+                      .data()[predictor.model().labels().indexOf(explanation.prediction().label())])
           .isCloseTo(explanation.prediction().score(), within(1e-4));
     }
   }

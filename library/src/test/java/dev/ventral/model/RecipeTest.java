@@ -129,4 +129,50 @@ class RecipeTest {
         .containsExactly("rbf", List.of("c2"));
     assertThatThrownBy(() -> hmax.withClassifier("gray")).hasMessageContaining("not a classifier");
   }
+
+  @Test
+  void shortFeaturesGetABiasWhicheverComesFirst() {
+    Recipe bare = Recipe.parse("[layer.input]\ntype = 'input'");
+    assertThat(
+            List.of(
+                bare.withDimensions(4).classifying(),
+                bare.classifying().withDimensions(4),
+                bare.withClassifier("rbf").withDimensions(4).withClassifier("linear")))
+        .allSatisfy(recipe -> assertThat(recipe.toToml()).contains("bias = 1.0"));
+    assertThat(bare.classifying().toToml()).contains("bias = 0.0");
+  }
+
+  @Test
+  void aRecipeIncludesPresetsAndChangesThem() {
+    assertThat(Recipe.parse("include = 'hmp-fast'\n[layer.a2-codes]\natoms = 64"))
+        .isEqualTo(Recipe.preset("hmp-fast").set("a2-codes.atoms=64"));
+    assertThat(Recipe.parse("include = ['hmax']\n[layer.classifier]\ntype = 'rbf'"))
+        .isEqualTo(Recipe.preset("hmax").withClassifier("rbf"));
+    assertThat(Recipe.preset("hmp-b3").layers())
+        .extracting(Recipe.Step::name)
+        .containsExactly(
+            "input",
+            "a2-patches",
+            "a2-cells",
+            "a2-codes",
+            "b3-cells",
+            "b3-codes",
+            "b3",
+            "classifier");
+    assertThatThrownBy(() -> Recipe.parse("include = ['nothing']"))
+        .hasMessageContaining("no preset 'nothing'");
+  }
+
+  @Test
+  void aPresetThatIncludesOthersIsPrintedWhole() {
+    assertThat(Recipe.presetToml("best"))
+        .startsWith("# ")
+        .doesNotContain("include")
+        .contains("[layer.b3-codes]");
+  }
+
+  @Test
+  void classifiersAreFoundAmongTheLayerTypes() {
+    assertThat(Recipe.classifiers()).containsExactly("linear", "mkl", "rbf");
+  }
 }

@@ -1,9 +1,9 @@
 package dev.ventral.spark;
 
-import dev.ventral.internal.spark.ClusterFitter;
 import dev.ventral.internal.spark.Columns;
 import dev.ventral.internal.spark.ImageSample;
 import dev.ventral.internal.spark.SharedModel;
+import dev.ventral.internal.spark.SparkCluster;
 import dev.ventral.model.Recipe;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.param.IntParam;
@@ -21,9 +21,9 @@ import org.apache.spark.sql.types.StructType;
  * Learns a recipe's features from a random sample of a DataFrame's images. It needs no labels.
  *
  * <p>The DataFrame has a column of encoded images and a column {@code path} that tells them apart.
- * Dictionaries are learned on the executors, whose statistics are summed in each iteration. Any
- * other layer that learns, such as {@code pca}, does so on the driver from the same sample. The
- * recipe's classifier is not trained: follow this stage with one of Spark's.
+ * Layers that can, such as dictionaries, learn on the executors, whose statistics are summed in
+ * each iteration. Any other layer learns on the driver from the same sample. The recipe's
+ * classifier is not trained: follow this stage with one of Spark's.
  */
 public final class VentralEstimator extends Estimator<VentralModel>
     implements VentralParams<VentralEstimator>, DefaultParamsWritable {
@@ -100,7 +100,7 @@ public final class VentralEstimator extends Estimator<VentralModel>
     ImageSample sample =
         ImageSample.draw(
             images, getOrDefault(inputCol()), (Integer) getOrDefault(sampleSize()), seed);
-    SharedModel learned = new ClusterFitter(recipe, seed, getOrDefault(engine()), sample).fit();
+    SharedModel learned = SparkCluster.learn(recipe, seed, getOrDefault(engine()), sample);
     return copyValues(new VentralModel(uid, learned), ParamMap.empty()).setParent(this);
   }
 

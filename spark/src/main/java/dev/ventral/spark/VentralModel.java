@@ -46,7 +46,7 @@ public final class VentralModel extends org.apache.spark.ml.Model<VentralModel>
 
   /** Makes a stage of a model that was learned or trained elsewhere. */
   public static VentralModel of(Model model) {
-    return new VentralModel(Stages.newUid(), SharedModel.of(model::save));
+    return new VentralModel(Stages.newUid(), SharedModel.of(model));
   }
 
   /** Returns a reader of saved stages. */
@@ -150,7 +150,7 @@ public final class VentralModel extends org.apache.spark.ml.Model<VentralModel>
           DefaultParamsReader.loadMetadata(folder, sparkSession(), VentralModel.class.getName());
       Path file = new Path(folder, FILE);
       try (InputStream in = fileSystem(file, sparkSession()).open(file)) {
-        VentralModel stage = new VentralModel(metadata.uid(), SharedModel.of(Model.load(in)::save));
+        VentralModel stage = new VentralModel(metadata.uid(), SharedModel.of(Model.load(in)));
         metadata.getAndSetParams(stage, Option.empty());
         return stage;
       } catch (IOException e) {

@@ -14,7 +14,7 @@ class PublicApiTest {
         .should()
         .onlyDependOnClassesThat(
             resideOutsideOfPackage("dev.ventral.internal..")
-                .or(resideInAPackage(Main.class.getPackageName())))
+                .or(resideInAPackage(Main.class.getPackageName() + "..")))
         .check(
             new ClassFileImporter()
                 .importUrl(Main.class.getProtectionDomain().getCodeSource().getLocation()));

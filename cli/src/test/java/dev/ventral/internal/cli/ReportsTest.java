@@ -6,13 +6,14 @@ import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
 import dev.ventral.internal.cli.report.AtomFigures;
-import dev.ventral.internal.cli.report.FixedFilters;
 import dev.ventral.internal.cli.report.HeatMaps;
 import dev.ventral.internal.cli.report.Pictures;
+import dev.ventral.layer.Figure;
 import dev.ventral.model.Explanation;
 import dev.ventral.model.Model;
 import dev.ventral.model.Prediction;
 import dev.ventral.model.Recipe;
+import dev.ventral.model.Trainer;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,13 +65,14 @@ class ReportsTest {
   @Test
   void aModelShowsAtomsPatchesAndCurves() throws IOException {
     String page = report("inspect", model);
-    assertThat(page).contains("8 atoms of 3 × 3 pixels", "<div>atom 0</div>");
+    assertThat(page).contains("8 atoms of 3 × 3 pixels", "Add --images DATA");
     assertThat((float) chart(page, 1).at("/series/0/y/2").asDouble())
         .isEqualTo(Model.load(model).arrays("patches").get("history").get(2, 1));
     // One image gives at most one patch for each of the ten upper atoms.
     assertThat(images(report("inspect", model, "--images", photos.resolve("level/0.png"))))
         .isBetween(2L, 11L);
-    assertThat(images(page)).isGreaterThan(11);
+    assertThat(images(page)).isEqualTo(1);
+    assertThat(images(report("inspect", model, "--images", photos))).isGreaterThan(11);
   }
 
   @Test
@@ -93,15 +95,17 @@ class ReportsTest {
     String page = report("inspect", hmax);
     assertThat(page).contains("7 × 7 pixels", "37 × 37 pixels", "3 of 3 prototypes of 4 × 4 cells");
     assertThat(images(page)).isEqualTo(16 * 4 + 2 * 3);
-    Run.of("predict", photos, "--model", hmax, "--explain", here.resolve("heat")).refused("HMP");
+    assertThat(Run.of("inspect", hmax).out()).contains("c2 keeps 6 prototypes");
+    Run.of("predict", photos, "--model", hmax, "--explain", here.resolve("heat"))
+        .refused("cannot be explained");
   }
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 2, 3})
   void aStrokeRunsAlongTheBarsOfItsFilter(int orientation) {
+    Model model = new Trainer().withoutImages(Recipe.preset("hmax"), "s1");
     Array filter =
-        AtomFigures.split(FixedFilters.of(Recipe.preset("hmax").layers().get(1)).get(15))
-            .get(orientation);
+        ((Figure.Gallery) model.figures("s1").get(0)).groups().get(15).pictures().get(orientation);
     Array prototype = Array.zeros(Shape.of(1, 1, 4));
     prototype.data()[orientation] = 1;
     BufferedImage stroke = AtomFigures.strokes(prototype);

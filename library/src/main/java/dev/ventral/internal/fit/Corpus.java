@@ -2,6 +2,7 @@ package dev.ventral.internal.fit;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.internal.run.Feed;
+import dev.ventral.internal.run.ImageIdentity;
 import dev.ventral.internal.run.LayerOutputs;
 import dev.ventral.internal.run.Result;
 import dev.ventral.internal.run.Runner;
@@ -13,12 +14,16 @@ import dev.ventral.layer.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Readable images in order, with their labels and some layers' outputs at hand.
+ * Readable images in order, with their labels, and some layers' outputs spilled to disk.
  *
  * <p>Reading a data set into one decodes each image once, and settles which are left out before any
  * learning. Selections share their parent's file, and closing any of them closes it.
@@ -27,12 +32,13 @@ public final class Corpus implements AutoCloseable {
   /** The most images that a layer of {@link Learning#SAMPLE} sees. */
   static final int SAMPLE_SIZE = 600;
 
-  private final SpilledOutputs spool;
-  private final List<SpilledOutputs.Entry> entries = new ArrayList<>();
-  private final List<Dataset.Entry> images = new ArrayList<>();
+  private final SpilledOutputs spilled;
+  private List<SpilledOutputs.Entry> entries = new ArrayList<>();
+  private List<Dataset.Entry> images = new ArrayList<>();
+  private List<ImageIdentity> identities = new ArrayList<>();
 
-  private Corpus(SpilledOutputs spool) {
-    this.spool = spool;
+  private Corpus(SpilledOutputs spilled) {
+    this.spilled = spilled;
   }
 
   /** Returns an empty corpus that will hold the input layers which the targets need. */
@@ -43,19 +49,24 @@ public final class Corpus implements AutoCloseable {
   /** Decodes and appends images, leaving out the unreadable. Returns how many it took. */
   public int read(Runner runner, List<Dataset.Entry> more) {
     int before = size();
-    Feed feed = Feed.of(runner.network().graph(), more.stream().map(Dataset.Entry::image));
-    fill(runner.compute("reading images", feed, spool.layers()), more);
+    Feed feed = Feed.identified(runner.network().graph(), more.stream().map(Dataset.Entry::image));
+    fill(runner.compute("reading images", feed, spilled.layers()), more, Result::identity);
     return size() - before;
   }
 
   /** Decodes a random sample of images, and only those. */
   public void readSample(Runner runner, List<Dataset.Entry> all) {
-    int[] order = Draw.distinct(all.size(), all.size(), runner.job().random("sample", 0));
+    int[] order = sampleOrder(all.size(), runner.job());
     for (int next = 0; size() < SAMPLE_SIZE && next < order.length; ) {
       int end = Math.min(order.length, next + SAMPLE_SIZE - size());
       read(runner, Arrays.stream(order, next, end).mapToObj(all::get).toList());
       next = end;
     }
+  }
+
+  /** Returns the order in which a job samples some images. */
+  public static int[] sampleOrder(int images, Job job) {
+    return Draw.distinct(images, images, job.random("sample", 0));
   }
 
   /** Returns the sample that {@link #readSample} would take from these images. */
@@ -67,7 +78,10 @@ public final class Corpus implements AutoCloseable {
   public Corpus advance(Runner runner, String stage, List<String> layers) {
     Corpus later = new Corpus(new SpilledOutputs(layers, runner.job()));
     try {
-      later.fill(runner.compute(stage, feed(), layers), images);
+      later.fill(
+          runner.compute(stage, feed(), layers),
+          images,
+          result -> identities.get((int) result.index()));
       return later;
     } catch (RuntimeException e) {
       later.close();
@@ -77,10 +91,11 @@ public final class Corpus implements AutoCloseable {
 
   /** Returns some of the images, in the order given. */
   public Corpus select(int[] indices) {
-    Corpus selection = new Corpus(spool);
+    Corpus selection = new Corpus(spilled);
     for (int index : indices) {
       selection.entries.add(entries.get(index));
       selection.images.add(images.get(index));
+      selection.identities.add(identities.get(index));
     }
     return selection;
   }
@@ -93,6 +108,24 @@ public final class Corpus implements AutoCloseable {
   /** Returns the images. */
   public List<Dataset.Entry> images() {
     return Collections.unmodifiableList(images);
+  }
+
+  /** Returns what each image is, whatever its name. */
+  public List<ImageIdentity> identities() {
+    return Collections.unmodifiableList(identities);
+  }
+
+  /** Drops every image that is a copy of an earlier one, and returns how many there were. */
+  int dropCopies() {
+    Set<Long> seen = new HashSet<>();
+    Corpus distinct =
+        select(
+            IntStream.range(0, size()).filter(i -> seen.add(identities.get(i).pixels())).toArray());
+    int dropped = size() - distinct.size();
+    entries = distinct.entries;
+    images = distinct.images;
+    identities = distinct.identities;
+    return dropped;
   }
 
   /** Returns the label of each image, all of which must have one. */
@@ -113,16 +146,16 @@ public final class Corpus implements AutoCloseable {
 
   /** Returns a feed of the images. */
   public Feed feed() {
-    return spool.feed(entries);
+    return spilled.feed(entries);
   }
 
   /** Returns layers that this corpus holds, as one row an image. */
   public Rows rows(List<String> layers) {
-    return spool.rows(entries, layers);
+    return spilled.rows(entries, layers);
   }
 
   boolean holds(List<String> layers) {
-    return spool.layers().containsAll(layers);
+    return spilled.layers().containsAll(layers);
   }
 
   List<String> digests() {
@@ -131,15 +164,19 @@ public final class Corpus implements AutoCloseable {
 
   @Override
   public void close() {
-    spool.close();
+    spilled.close();
   }
 
-  private void fill(Stream<Result<LayerOutputs>> results, List<Dataset.Entry> fed) {
+  private void fill(
+      Stream<Result<LayerOutputs>> results,
+      List<Dataset.Entry> fed,
+      Function<Result<?>, ImageIdentity> identity) {
     try (results) {
       results.forEachOrdered(
           result -> {
-            entries.add(spool.add(result));
+            entries.add(spilled.add(result));
             images.add(fed.get((int) result.index()));
+            identities.add(identity.apply(result));
           });
     }
   }

@@ -5,11 +5,16 @@ import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.run.Network;
 import dev.ventral.internal.run.Runner;
 import dev.ventral.layer.Learning;
+import dev.ventral.layer.Shardable;
+import dev.ventral.layer.Shards;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Teaches a network's layers, bottom-up, in two stages.
@@ -25,6 +30,8 @@ public final class Fitter {
   private final List<Node> body;
   private final List<Node> head;
   private final List<String> features;
+  private ImageSet featureImages = ImageSet.EMPTY;
+  private ImageSet classifierImages = ImageSet.EMPTY;
 
   /** Plans the learning of whatever a target still lacks. */
   public Fitter(Runner runner, String target) {
@@ -35,8 +42,8 @@ public final class Fitter {
     Set<String> inHead = new HashSet<>();
     Set<String> frontier = new LinkedHashSet<>();
     for (Node node : network.graph().ancestry(List.of(target))) {
-      boolean needsAll = node.isClassifier() || node.layer().learning() == Learning.ALL_IMAGES;
-      if ((needsAll && unlearned.contains(node)) || !Collections.disjoint(node.inputs(), inHead)) {
+      if ((node.needsEveryImage() && unlearned.contains(node))
+          || !Collections.disjoint(node.inputs(), inHead)) {
         inHead.add(node.name());
         node.inputs().stream().filter(input -> !inHead.contains(input)).forEach(frontier::add);
       }
@@ -44,7 +51,8 @@ public final class Fitter {
     this.body = unlearned.stream().filter(node -> !inHead.contains(node.name())).toList();
     this.head = unlearned.stream().filter(node -> inHead.contains(node.name())).toList();
     // Joined paths are extracted and cached one by one, so that recipes can share them.
-    this.features = network.graph().unjoined(List.copyOf(frontier)).stream().distinct().toList();
+    this.features =
+        network.graph().expandConcats(List.copyOf(frontier)).stream().distinct().toList();
   }
 
   /** Returns an empty corpus for the images that the target needs. */
@@ -54,9 +62,11 @@ public final class Fitter {
 
   /** Learns everything from some images, decoding no more than it must. Returns those it used. */
   public List<Dataset.Entry> fit(List<Dataset.Entry> images) {
+    checkImages(images.size());
     boolean needsImages =
         !head.isEmpty()
             || body.stream().anyMatch(node -> node.layer().learning() == Learning.SAMPLE);
+    PixelRanges.learn(runner, head.isEmpty() && needsImages ? sampled(images) : images);
     Corpus extracted;
     try (Corpus corpus = newCorpus()) {
       if (head.isEmpty()) {
@@ -67,8 +77,11 @@ public final class Fitter {
         body.forEach(node -> learn(node, corpus));
         return corpus.images();
       }
-      checkImages(images.size());
       corpus.read(runner, images);
+      checkAnyRead(corpus);
+      if (network.graph().node(target).isClassifier()) {
+        Classes.checkAllRead(images, corpus.images());
+      }
       checkImages(corpus.size());
       fitBody(corpus);
       extracted = extract(corpus);
@@ -77,6 +90,39 @@ public final class Fitter {
       fitHead(extracted);
       return extracted.images();
     }
+  }
+
+  /**
+   * Learns everything from a sample that lies on a cluster.
+   *
+   * @param shards has the workers make a layer's rows, with all that has been learned so far
+   * @param images brings the sample here, for a layer that cannot learn from shards
+   */
+  public void fit(Function<Node, Shards> shards, Supplier<List<Dataset.Entry>> images) {
+    for (Node node : network.unlearned(List.of(target))) {
+      if (node.layer() instanceof Shardable layer && node.layer().learning() != Learning.FILES) {
+        try (Corpus none = newCorpus();
+            LayerTraining driver = new LayerTraining(runner, node, none);
+            Shards rows = shards.apply(node)) {
+          network.define(node.name(), node.named(() -> layer.learn(rows, driver)));
+        }
+      } else {
+        Fitter local = new Fitter(runner, node.name());
+        local.fit(node.layer().learning() == Learning.FILES ? List.of() : images.get());
+        featureImages = featureImages.union(local.featureImages);
+      }
+    }
+  }
+
+  /** Describes what has been learned so far, from this many images. */
+  public Provenance provenance(int images) {
+    return Provenance.of(
+        network.engines().get(0).fingerprint(), images, featureImages, classifierImages);
+  }
+
+  /** Returns the images that the body has learned from. */
+  public ImageSet featureImages() {
+    return featureImages;
   }
 
   /** Refuses a training set that is too small for a layer of the head. */
@@ -129,12 +175,24 @@ public final class Fitter {
     }
   }
 
+  private List<Dataset.Entry> sampled(List<Dataset.Entry> images) {
+    return Arrays.stream(Corpus.sampleOrder(images.size(), runner.job()))
+        .limit(Corpus.SAMPLE_SIZE)
+        .mapToObj(images::get)
+        .toList();
+  }
+
   private void learn(Node node, Corpus images) {
     try (Corpus none = newCorpus();
-        LayerTraining lesson =
+        LayerTraining training =
             new LayerTraining(
                 runner, node, node.layer().learning() == Learning.FILES ? none : images)) {
-      network.define(node.name(), lesson.learn());
+      network.define(node.name(), training.learn());
+      if (node.isClassifier()) {
+        classifierImages = training.seen();
+      } else {
+        featureImages = featureImages.union(training.seen());
+      }
     }
   }
 }

@@ -24,7 +24,7 @@ public final class LayerTraining implements Training, AutoCloseable {
   private final Runner runner;
   private final Node node;
   private final Corpus corpus;
-  private final Optional<DiskCache> store;
+  private final Optional<DiskCache> cache;
   private final String key;
   private final List<Corpus> temporary = new ArrayList<>();
   private @Nullable Rows rows;
@@ -39,9 +39,9 @@ public final class LayerTraining implements Training, AutoCloseable {
     this.node = node;
     this.corpus = corpus;
     // Nothing tells us when the files that a layer reads have changed, so it always learns afresh.
-    this.store = runner.store().filter(any -> node.layer().learning() != Learning.FILES);
+    this.cache = runner.cache().filter(any -> node.layer().learning() != Learning.FILES);
     this.key =
-        store.isEmpty()
+        cache.isEmpty()
             ? ""
             : Digest.of(
                 "learned",
@@ -53,15 +53,17 @@ public final class LayerTraining implements Training, AutoCloseable {
                 node.isClassifier() ? corpus.labels() : List.of());
   }
 
-  /** Returns this lesson with checkpoints of its own, for another way to learn from its images. */
+  /**
+   * Returns this training with checkpoints of its own, for another way to learn from its images.
+   */
   public LayerTraining variant(List<?> differences) {
     return new LayerTraining(runner, node, corpus, differences);
   }
 
   /** Returns the layer's arrays, from the cache if it has them. */
   Map<String, Array> learn() {
-    return store
-        .flatMap(cache -> cache.get(key))
+    return cache
+        .flatMap(disk -> disk.get(key))
         .orElseGet(
             () -> {
               Map<String, Array> arrays = node.named(() -> node.layer().learn(this));
@@ -72,13 +74,21 @@ public final class LayerTraining implements Training, AutoCloseable {
                           .formatted(node.type().name(), name));
                 }
               }
-              store.ifPresent(
-                  cache -> {
-                    cache.put(key, arrays);
-                    cache.remove(checkpointKey());
+              cache.ifPresent(
+                  disk -> {
+                    disk.put(key, arrays);
+                    disk.remove(checkpointKey());
                   });
               return arrays;
             });
+  }
+
+  /** Returns the images that the layer was shown, those of any other sample included. */
+  ImageSet seen() {
+    return ImageSet.of(
+        Stream.concat(Stream.of(corpus), temporary.stream())
+            .flatMap(images -> images.identities().stream())
+            .toList());
   }
 
   @Override
@@ -112,7 +122,7 @@ public final class LayerTraining implements Training, AutoCloseable {
   @Override
   public Rows rows() {
     if (rows == null) {
-      List<String> layers = runner.network().graph().unjoined(node.inputs());
+      List<String> layers = runner.network().graph().expandConcats(node.inputs());
       Corpus inputs = corpus;
       if (!corpus.holds(layers)) {
         inputs =
@@ -146,12 +156,12 @@ public final class LayerTraining implements Training, AutoCloseable {
 
   @Override
   public void checkpoint(Map<String, Array> state) {
-    store.ifPresent(cache -> cache.put(checkpointKey(), state));
+    cache.ifPresent(disk -> disk.put(checkpointKey(), state));
   }
 
   @Override
   public Optional<Map<String, Array>> resume() {
-    return store.flatMap(cache -> cache.get(checkpointKey()));
+    return cache.flatMap(disk -> disk.get(checkpointKey()));
   }
 
   @Override

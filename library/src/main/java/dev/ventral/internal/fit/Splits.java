@@ -6,6 +6,8 @@ import dev.ventral.internal.sparse.Draw;
 import dev.ventral.job.Job;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,10 +21,14 @@ import java.util.stream.IntStream;
 /**
  * One pool of images, split anew into training and test images for each trial.
  *
+ * <p>Copies of a picture count as one image, so that none lands on both sides.
+ *
  * <p>With several trials, the first min(5, ⌈N/3⌉) of each class's N training images train in every
  * trial, and features are learned from them alone, so no test image ever shapes a feature.
  */
 public final class Splits {
+  private static final System.Logger LOG = System.getLogger("dev.ventral");
+
   private final int train;
   private final int anchored;
   private final Job job;
@@ -72,7 +78,7 @@ public final class Splits {
     this.members = new ArrayList<>();
     for (String label : byClass.keySet()) {
       List<Integer> read = places.getOrDefault(label, List.of());
-      checkEnough(label, read.size(), "readable images");
+      checkEnough(label, read.size(), "distinct, readable images");
       members.add(read.stream().mapToInt(Integer::intValue).toArray());
     }
   }
@@ -97,16 +103,48 @@ public final class Splits {
     return new Split(training.build().toArray(), test.build().sorted().toArray());
   }
 
-  /** Reads a random choice of each class, topping up for those that turn out unreadable. */
+  /**
+   * Deals a pool into folds, class by class, and returns a split for each fold that is not empty.
+   * Copies of a picture share a fold.
+   */
+  public static List<Split> folds(Corpus pool, int folds, Job job) {
+    int[] classes = pool.classIndices();
+    int[] foldOf = new int[pool.size()];
+    Map<Long, Integer> dealt = new HashMap<>();
+    Arrays.stream(Draw.distinct(pool.size(), pool.size(), job.random("folds", 0)))
+        .boxed()
+        .sorted(Comparator.comparingInt(image -> classes[image]))
+        .forEachOrdered(
+            image -> {
+              int next = dealt.size() % folds;
+              foldOf[image] =
+                  dealt.computeIfAbsent(pool.identities().get(image).pixels(), any -> next);
+            });
+    return IntStream.range(0, Math.min(folds, dealt.size()))
+        .mapToObj(
+            fold ->
+                new Split(
+                    IntStream.range(0, foldOf.length).filter(i -> foldOf[i] != fold).toArray(),
+                    IntStream.range(0, foldOf.length).filter(i -> foldOf[i] == fold).toArray()))
+        .toList();
+  }
+
+  /**
+   * Reads a random choice of each class, topping up for those that turn out unreadable, or copies.
+   */
   private void fill(
       Runner runner, Map<String, List<Dataset.Entry>> byClass, Corpus pool, int wanted) {
     Map<String, Iterator<Dataset.Entry>> reserves = new LinkedHashMap<>();
+    List<Dataset.Entry> alwaysTrained = new ArrayList<>();
     byClass.forEach(
         (label, images) -> {
           int[] order =
               Draw.distinct(images.size(), images.size(), job.random("pool", reserves.size()));
           reserves.put(label, Arrays.stream(order).mapToObj(images::get).iterator());
+          Arrays.stream(order, 0, anchored).mapToObj(images::get).forEach(alwaysTrained::add);
         });
+    PixelRanges.learn(runner, alwaysTrained);
+    int copies = 0;
     while (true) {
       Map<String, Long> counts =
           pool.labels().stream()
@@ -121,9 +159,16 @@ public final class Splits {
             }
           });
       if (next.isEmpty()) {
-        return;
+        break;
       }
       pool.read(runner, next);
+      copies += pool.dropCopies();
+    }
+    if (copies > 0) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "left out {0,choice,1#1 image that is a copy|1<{0} images that are copies} of another, so that no picture is both trained on and tested",
+          copies);
     }
   }
 

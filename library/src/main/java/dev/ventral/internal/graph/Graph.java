@@ -1,7 +1,9 @@
 package dev.ventral.internal.graph;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -14,6 +16,8 @@ import java.util.stream.Stream;
 /** Layers in an order that puts each after its inputs. Immutable. */
 public final class Graph {
   private final Map<String, Node> nodes;
+  private final Invariance invariance;
+  private final List<String> pathEnds;
 
   private Graph(Map<String, Node> nodes) {
     this.nodes = nodes;
@@ -25,6 +29,19 @@ public final class Graph {
     if (classifier().filter(node -> node.inputs().size() > 1).isPresent()) {
       throw new IllegalArgumentException(
           "the classifier takes one input; join several with a concat layer");
+    }
+    List<Invariance> asked =
+        nodes.values().stream()
+            .filter(Node::isInput)
+            .map(node -> Invariance.of(node.settings()))
+            .distinct()
+            .toList();
+    this.invariance = asked.get(0);
+    this.pathEnds = findPathEnds();
+    if (asked.size() > 1
+        || (invariance.views() > 1 && pathEnds.stream().map(this::node).anyMatch(Node::isInput))) {
+      throw new IllegalArgumentException(
+          "invariance averages features over views of the image, so all input layers must agree on it, and none may be a feature itself");
     }
   }
 
@@ -38,6 +55,13 @@ public final class Graph {
     Map<String, Map<String, Object>> tables = new LinkedHashMap<>();
     nodes.forEach((name, node) -> tables.put(name, node.table()));
     return tables;
+  }
+
+  /** Returns this graph with every path in its settings withheld, as a model keeps it. */
+  public Graph withoutPaths() {
+    Map<String, Map<String, Object>> tables = tables();
+    tables.forEach((name, table) -> table.putAll(node(name).publicSettings()));
+    return of(tables);
   }
 
   /** Returns every layer. */
@@ -86,14 +110,42 @@ public final class Graph {
     return nodes.values().stream().filter(node -> needed.contains(node.name())).toList();
   }
 
+  /**
+   * Returns the ends of the paths: the features that come before any layer that learns from every
+   * image. Their outputs are what training spills and the cache keeps, so that recipes can share
+   * them.
+   */
+  public List<String> pathEnds() {
+    return pathEnds;
+  }
+
+  /** Returns the views of an image over which the ends of the paths are averaged. */
+  public Invariance invariance() {
+    return invariance;
+  }
+
+  private List<String> findPathEnds() {
+    Set<String> head = new HashSet<>();
+    List<String> taken = new ArrayList<>();
+    for (Node node : nodes.values()) {
+      if (node.needsEveryImage() || !Collections.disjoint(node.inputs(), head)) {
+        head.add(node.name());
+        taken.addAll(node.inputs());
+      }
+    }
+    taken.add(featureLayer());
+    taken.removeAll(head);
+    return expandConcats(taken).stream().distinct().toList();
+  }
+
   /** Returns the layers whose parts these layers give, looking through every concat. */
-  public List<String> unjoined(List<String> layers) {
+  public List<String> expandConcats(List<String> layers) {
     return layers.stream()
         .map(this::node)
         .flatMap(
             node ->
                 node.type() instanceof ConcatType
-                    ? unjoined(node.inputs()).stream()
+                    ? expandConcats(node.inputs()).stream()
                     : Stream.of(node.name()))
         .toList();
   }

@@ -1,5 +1,6 @@
 package dev.ventral.internal.graph;
 
+import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Settings;
 import java.util.LinkedHashMap;
@@ -19,6 +20,26 @@ final class GraphParser {
 
   private GraphParser() {}
 
+  /** Returns a copy of parsed TOML or JSON as tables, by layer name. */
+  static Map<String, Map<String, Object>> tables(Map<?, ?> parsed) {
+    Map<String, Map<String, Object>> tables = new LinkedHashMap<>();
+    parsed.forEach(
+        (name, value) -> {
+          Map<String, Object> table = new LinkedHashMap<>();
+          if (value instanceof Map<?, ?> settings) {
+            settings.forEach((key, setting) -> table.put(key.toString(), setting));
+          }
+          tables.put(name.toString(), table);
+        });
+    return tables;
+  }
+
+  /** Reads a list of names, or one name alone. */
+  static List<String> names(Object given) {
+    return (given instanceof List<?> names ? names : List.of(given))
+        .stream().map(Object::toString).toList();
+  }
+
   static Map<String, Node> parse(Map<?, ?> tables) {
     if (tables.isEmpty() || tables.size() > MAX_LAYERS) {
       throw new IllegalArgumentException(
@@ -27,8 +48,8 @@ final class GraphParser {
     }
     GraphParser parser = new GraphParser();
     List<String> above = List.of();
-    for (Map.Entry<?, ?> entry : tables.entrySet()) {
-      Node node = parser.node(entry.getKey().toString(), entry.getValue(), above);
+    for (var entry : tables(tables).entrySet()) {
+      Node node = parser.node(entry.getKey(), entry.getValue(), above);
       parser.declared.put(node.name(), node);
       above = List.of(node.name());
     }
@@ -36,23 +57,24 @@ final class GraphParser {
     return parser.ordered;
   }
 
-  private Node node(String name, Object value, List<String> above) {
+  private Node node(String name, Map<String, Object> given, List<String> above) {
     if (!name.matches("[A-Za-z0-9_-]{1,64}")) {
       throw new IllegalArgumentException(
           "'%s' cannot name a layer; use up to 64 letters, digits, hyphens and underscores"
               .formatted(name));
     }
-    if (!(value instanceof Map<?, ?> table) || table.get("type") == null) {
+    if (given.get("type") == null) {
       throw new IllegalArgumentException(
           "layer %s needs a table [layer.%1$s] with a type, one of %s".formatted(name, known()));
     }
-    Map<String, Object> given = new LinkedHashMap<>();
-    table.forEach((key, setting) -> given.put(key.toString(), setting));
     LayerType type = typeOf(name, String.valueOf(given.remove("type")));
     List<String> inputs = inputsOf(name, type, given.remove("inputs"), above);
+    int version = versionOf(name, type, given.remove(Node.VERSION));
     Settings settings = Settings.of(name, type.settings(), given);
     try {
-      return new Node(name, type, inputs, settings, type.create(settings));
+      Layer layer =
+          version == type.version() ? type.create(settings) : type.createOlder(version, settings);
+      return new Node(name, type, version, inputs, settings, layer);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("layer %s: %s".formatted(name, e.getMessage()), e);
     }
@@ -68,15 +90,22 @@ final class GraphParser {
     return type;
   }
 
+  private static int versionOf(String layer, LayerType type, @Nullable Object given) {
+    if (given == null) {
+      return type.version();
+    }
+    if (given instanceof Integer version && version <= type.version()) {
+      return version;
+    }
+    throw new IllegalArgumentException(
+        "layer %s needs version %s of layer type %s, which is newer than the one installed; upgrade it"
+            .formatted(layer, given, type.name()));
+  }
+
   private static List<String> inputsOf(
       String layer, LayerType type, @Nullable Object given, List<String> above) {
     boolean root = type instanceof InputType;
-    List<String> inputs = root ? List.of() : above;
-    if (given != null) {
-      inputs =
-          (given instanceof List<?> names ? names : List.of(given))
-              .stream().map(Object::toString).toList();
-    }
+    List<String> inputs = given != null ? names(given) : root ? List.of() : above;
     if (root != inputs.isEmpty() || (inputs.size() > 1 && !type.takesSeveralInputs())) {
       String takes =
           root ? "no inputs" : type.takesSeveralInputs() ? "one or more inputs" : "one input";

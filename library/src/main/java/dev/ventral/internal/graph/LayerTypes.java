@@ -1,14 +1,13 @@
 package dev.ventral.internal.graph;
 
+import dev.ventral.internal.service.Services;
 import dev.ventral.layer.LayerType;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
+import dev.ventral.layer.Learning;
+import dev.ventral.layer.Settings;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the layer types on the class path. */
 public final class LayerTypes {
@@ -17,28 +16,22 @@ public final class LayerTypes {
   /** Returns every type, by name. */
   public static Map<String, LayerType> all() {
     Map<String, LayerType> types = new TreeMap<>();
-    Stream.concat(Stream.of(new InputType(), new ConcatType()), services(LayerType.class).stream())
+    Stream.concat(
+            Stream.of(new InputType(), new ConcatType()), Services.load(LayerType.class).stream())
         .forEach(type -> types.putIfAbsent(type.name(), type));
     return types;
   }
 
-  /** Returns the providers that our own class loader sees, then those of the thread's. */
-  public static <S> List<S> services(Class<S> service) {
-    Map<Class<?>, S> found = new LinkedHashMap<>();
-    for (ClassLoader loader :
-        Arrays.asList(service.getClassLoader(), Thread.currentThread().getContextClassLoader())) {
-      if (sees(loader, service)) {
-        ServiceLoader.load(service, loader).stream()
-            .forEach(provider -> found.computeIfAbsent(provider.type(), type -> provider.get()));
-      }
-    }
-    return List.copyOf(found.values());
+  /** Returns the names of the types that are classifiers under their default settings. */
+  public static List<String> classifiers() {
+    return all().values().stream().filter(LayerTypes::classifies).map(LayerType::name).toList();
   }
 
-  private static boolean sees(@Nullable ClassLoader loader, Class<?> service) {
+  private static boolean classifies(LayerType type) {
     try {
-      return Class.forName(service.getName(), false, loader) == service;
-    } catch (ClassNotFoundException e) {
+      Settings defaults = Settings.of(type.name(), type.settings(), Map.of());
+      return type.create(defaults).learning() == Learning.LABELS;
+    } catch (IllegalArgumentException needsSettings) {
       return false;
     }
   }

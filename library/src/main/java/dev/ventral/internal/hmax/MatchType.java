@@ -52,9 +52,8 @@ public final class MatchType implements LayerType {
           1024,
           "for each part, pixels before the first cell; places regions on the maps");
   static final Setting<String> PROTOTYPES =
-      Setting.text(
+      Setting.path(
           "prototypes",
-          "",
           "a folder of images to cut prototypes from, or a MATLAB patch set; by default the training images");
   static final Setting<Integer> CHANNELS =
       Setting.integer("channels", 4, 1, 1024, "orientations in each patch of a MATLAB patch set");

@@ -20,4 +20,21 @@ public final class Evidence {
       }
     }
   }
+
+  /** Adds a map {@code [h, w, 1]} to one of the same picture at any size, keeping its sum. */
+  public static void addResized(Array map, Array total) {
+    int height = map.shape().extent(0);
+    int width = map.shape().extent(1);
+    long down = total.shape().extent(0);
+    long across = total.shape().extent(1);
+    for (int y = 0; y < height; y++) {
+      int top = (int) (y * down / height);
+      int bottom = (int) (((y + 1) * down + height - 1) / height);
+      for (int x = 0; x < width; x++) {
+        int left = (int) (x * across / width);
+        int right = (int) (((x + 1) * across + width - 1) / width);
+        spread(map.data()[y * width + x], top, left, bottom - top, right - left, total);
+      }
+    }
+  }
 }

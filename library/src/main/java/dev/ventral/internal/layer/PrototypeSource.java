@@ -14,8 +14,8 @@ import java.util.Optional;
 public final class PrototypeSource {
   /** The setting of a layer that takes no file. */
   public static final Setting<String> FOLDER =
-      Setting.text(
-          "prototypes", "", "a folder of images to learn from; by default the training images");
+      Setting.path(
+          "prototypes", "a folder of images to learn from; by default the training images");
 
   private final Optional<Path> path;
 
@@ -38,6 +38,10 @@ public final class PrototypeSource {
   public Training images(Training training) {
     if (path.isEmpty()) {
       return training;
+    }
+    if (WithheldPath.isOne(path.get().toString())) {
+      throw new IllegalArgumentException(
+          "this recipe comes from a model, which does not say where its prototypes came from; give them again");
     }
     if (file().isPresent()) {
       throw new IllegalArgumentException(

@@ -1,10 +1,13 @@
 package dev.ventral.internal.model;
 
 import dev.ventral.engine.Array;
+import dev.ventral.internal.fit.ImageSet;
+import dev.ventral.internal.fit.Provenance;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.io.Digest;
 import dev.ventral.internal.io.HeapBudget;
+import dev.ventral.internal.io.IoConsumer;
 import dev.ventral.internal.io.Npy;
 import java.io.EOFException;
 import java.io.IOException;
@@ -15,7 +18,6 @@ import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.DigestOutputStream;
 import java.time.LocalDateTime;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -32,14 +34,17 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The {@code .ventral} format: a zip of {@code manifest.json} and {@code LAYER/name.npy}.
+ * The {@code .ventral} format: a zip of {@code manifest.json}, {@code LAYER/name.npy}, and the
+ * digests of the training images.
  *
- * <p>The manifest holds the SHA-256 of each array's entry, and a checksum of its own values, so
- * that re-zipping or re-indenting is harmless and any other change is noticed.
+ * <p>The manifest holds the SHA-256 of each other entry, and a checksum of its own values, so that
+ * re-zipping or re-indenting is harmless and any other change is noticed.
  */
 public final class ModelFile {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final String MANIFEST = "manifest.json";
+  private static final String FEATURE_IMAGES = "features.digests";
+  private static final String CLASSIFIER_IMAGES = "classifier.digests";
   private static final int MAX_MANIFEST_BYTES = 16 << 20;
 
   /** Fixed, so that the same model gives the same file. */
@@ -51,18 +56,14 @@ public final class ModelFile {
       Map<String, Map<String, Array>> learned,
       List<String> labels,
       long seed,
-      Map<String, String> provenance) {
-    /** Puts the provenance in order. */
-    public Contents {
-      provenance = Collections.unmodifiableMap(new TreeMap<>(provenance));
-    }
-  }
+      Provenance provenance) {}
 
   /** The manifest, once its format and checksum have been accepted. */
   record Manifest(
       Map<String, Map<String, Object>> layers,
       Map<String, Integer> versions,
       Map<String, Map<String, String>> arrays,
+      @Nullable Map<String, String> digests,
       List<String> labels,
       long seed,
       Map<String, String> provenance) {}
@@ -78,13 +79,18 @@ public final class ModelFile {
       Map<String, String> layerHashes =
           hashes.computeIfAbsent(layer.getKey(), name -> new TreeMap<>());
       for (var array : new TreeMap<>(layer.getValue()).entrySet()) {
-        startEntry(zip, entryName(layer.getKey(), array.getKey()));
-        DigestOutputStream hashing = new DigestOutputStream(zip, Digest.sha256());
-        Npy.write(array.getValue(), hashing);
         layerHashes.put(
-            array.getKey(), HexFormat.of().formatHex(hashing.getMessageDigest().digest()));
+            array.getKey(),
+            put(
+                zip,
+                entryName(layer.getKey(), array.getKey()),
+                entry -> Npy.write(array.getValue(), entry)));
       }
     }
+    Map<String, String> digests = new TreeMap<>();
+    digests.put(FEATURE_IMAGES, put(zip, FEATURE_IMAGES, model.provenance().featureImages()));
+    digests.put(
+        CLASSIFIER_IMAGES, put(zip, CLASSIFIER_IMAGES, model.provenance().classifierImages()));
     Map<String, Integer> versions = new TreeMap<>();
     model.graph().nodes().forEach(node -> versions.put(node.type().name(), node.type().version()));
     Map<Object, Object> manifest = new LinkedHashMap<>(Map.of("format", FORMAT));
@@ -95,9 +101,10 @@ public final class ModelFile {
                     model.graph().tables(),
                     versions,
                     hashes,
+                    digests,
                     model.labels(),
                     model.seed(),
-                    model.provenance()),
+                    model.provenance().facts()),
                 Map.class);
     manifest.putAll(fields);
     manifest.put("checksum", Digest.of(manifest));
@@ -131,31 +138,43 @@ public final class ModelFile {
     }
     if (fields == null
         || !(fields.get("format") instanceof Integer format)
-        || !(fields.get("layers") instanceof Map<?, ?> layers)) {
+        || !(fields.get("layers") instanceof Map)) {
       throw refusal(fields == null ? null : fields.get("format"));
     }
-    if (format != FORMAT) {
+    if (format < 1 || format > FORMAT) {
       throw refusal(format);
     }
-    Graph graph = Graph.of(layers);
     Object checksum = fields.remove("checksum");
     if (!Digest.of(fields).equals(checksum)) {
       throw altered(MANIFEST);
     }
     Manifest manifest = JsonMapper.shared().convertValue(fields, Manifest.class);
-    for (Node node : graph.nodes()) {
-      if (manifest.versions().getOrDefault(node.type().name(), 0) > node.type().version()) {
-        throw new IllegalArgumentException(
-            "its layer type %s is newer than the one installed; upgrade it"
-                .formatted(node.type().name()));
+    // A layer computes the version of its type that it was saved with, unless it names an older.
+    for (Map<String, Object> table : manifest.layers().values()) {
+      Integer version = manifest.versions().get(String.valueOf(table.get("type")));
+      if (version != null) {
+        table.putIfAbsent(Node.VERSION, version);
       }
     }
     return new Contents(
-        graph,
+        Graph.of(manifest.layers()),
         readArrays(zip, manifest),
         List.copyOf(manifest.labels()),
         manifest.seed(),
-        manifest.provenance());
+        new Provenance(
+            manifest.provenance(),
+            readImages(zip, manifest, FEATURE_IMAGES),
+            readImages(zip, manifest, CLASSIFIER_IMAGES)));
+  }
+
+  private static ImageSet readImages(ZipFile zip, Manifest manifest, String name)
+      throws IOException {
+    if (manifest.digests() == null) {
+      return ImageSet.EMPTY;
+    }
+    try (InputStream in = openChecked(zip, name, manifest.digests().get(name))) {
+      return ImageSet.fromBytes(in.readAllBytes());
+    }
   }
 
   private static Map<String, Map<String, Array>> readArrays(ZipFile zip, Manifest manifest)
@@ -166,14 +185,7 @@ public final class ModelFile {
       Map<String, Array> arrays = learned.computeIfAbsent(layer.getKey(), name -> new HashMap<>());
       for (var hash : layer.getValue().entrySet()) {
         String name = entryName(layer.getKey(), hash.getKey());
-        // Hashed before it is parsed, so that a damaged header never sizes an allocation.
-        try (DigestInputStream in = new DigestInputStream(open(zip, name), Digest.sha256())) {
-          in.transferTo(OutputStream.nullOutputStream());
-          if (!HexFormat.of().formatHex(in.getMessageDigest().digest()).equals(hash.getValue())) {
-            throw altered(name);
-          }
-        }
-        try (InputStream in = open(zip, name)) {
+        try (InputStream in = openChecked(zip, name, hash.getValue())) {
           arrays.put(hash.getKey(), Npy.read(in));
         }
       }
@@ -194,6 +206,18 @@ public final class ModelFile {
         "its %s has been altered or damaged; copy it again, or train it again".formatted(entry));
   }
 
+  /** An entry is hashed before it is parsed, so that a damaged header never sizes an allocation. */
+  private static InputStream openChecked(ZipFile zip, String name, @Nullable String hash)
+      throws IOException {
+    try (DigestInputStream in = new DigestInputStream(open(zip, name), Digest.sha256())) {
+      in.transferTo(OutputStream.nullOutputStream());
+      if (!HexFormat.of().formatHex(in.getMessageDigest().digest()).equals(hash)) {
+        throw altered(name);
+      }
+    }
+    return open(zip, name);
+  }
+
   private static InputStream open(ZipFile zip, String name) throws IOException {
     ZipEntry entry = zip.getEntry(name);
     if (entry == null) {
@@ -201,6 +225,19 @@ public final class ModelFile {
           "it has no " + name + ", so it is damaged or another kind of file");
     }
     return zip.getInputStream(entry);
+  }
+
+  private static String put(ZipOutputStream zip, String name, ImageSet images) throws IOException {
+    return put(zip, name, entry -> entry.write(images.toBytes()));
+  }
+
+  /** Writes an entry, and returns its hash. */
+  private static String put(ZipOutputStream zip, String name, IoConsumer<OutputStream> content)
+      throws IOException {
+    startEntry(zip, name);
+    DigestOutputStream hashing = new DigestOutputStream(zip, Digest.sha256());
+    content.accept(hashing);
+    return HexFormat.of().formatHex(hashing.getMessageDigest().digest());
   }
 
   private static void startEntry(ZipOutputStream zip, String name) throws IOException {

@@ -3,76 +3,72 @@ package dev.ventral.internal.run;
 import dev.ventral.engine.EngineException;
 import dev.ventral.engine.Scope;
 import dev.ventral.internal.graph.Node;
-import dev.ventral.layer.Parts;
-import dev.ventral.layer.Training;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Runs batches on a network's engines, halving a batch for which memory runs out. */
 final class Devices {
-  /** Enough scopes on one accelerator to overlap upload, work and download. */
-  private static final int SCOPES_PER_ACCELERATOR = 3;
-
   private final Network network;
   private final int threads;
-  private final List<Semaphore> scopes;
   private final int slots;
-  private final AtomicInteger largestBatch = new AtomicInteger(Integer.MAX_VALUE);
+  private final List<Device> devices;
+
+  private record Device(int number, Semaphore scopes, BatchLimit limit) {}
 
   Devices(Network network, int threads) {
     this.network = network;
     this.threads = threads;
-    this.slots = isAccelerator() ? SCOPES_PER_ACCELERATOR : threads;
-    this.scopes = network.engines().stream().map(engine -> new Semaphore(slots, true)).toList();
+    this.slots = network.engines().get(0).concurrentScopes().orElse(threads);
+    this.devices =
+        IntStream.range(0, network.engines().size())
+            .mapToObj(number -> new Device(number, new Semaphore(slots, true), new BatchLimit()))
+            .toList();
   }
 
   /** Returns how many threads keep every device busy. */
   int workers() {
-    return Math.max(threads, slots * scopes.size());
+    return Math.max(threads, slots * devices.size());
   }
 
   int preferredBatch() {
     return network.engines().get(0).preferredBatch();
   }
 
-  /** Runs a batch on the device whose turn it is, and returns what the visitor takes from it. */
-  <T> List<T> run(
-      long turn,
-      List<Result<LayerOutputs>> batch,
-      List<String> targets,
-      Training.Visitor<T> visitor) {
-    int device = (int) (turn % scopes.size());
-    if (batch.size() <= largestBatch.get()) {
+  /**
+   * Runs a batch on the device whose turn it is, and returns what a reader takes from each image.
+   */
+  <T> List<T> run(long turn, List<Result<LayerOutputs>> batch, Function<Pass, List<T>> reader) {
+    Device device = devices.get((int) (turn % devices.size()));
+    if (device.limit.allows(batch.size())) {
       try {
-        return attempt(device, 1, batch, targets, visitor);
+        List<T> results = attempt(device, 1, batch, reader);
+        device.limit.succeeded();
+        return results;
       } catch (EngineException.OutOfMemory | OutOfMemoryError e) {
-        largestBatch.accumulateAndGet((batch.size() + 1) / 2, Math::min);
+        device.limit.failed(batch.size());
       }
     }
     if (batch.size() == 1) {
-      return alone(device, batch, targets, visitor);
+      return alone(device, batch, reader);
     }
     int half = (batch.size() + 1) / 2;
-    List<T> results = new ArrayList<>(run(turn, batch.subList(0, half), targets, visitor));
-    results.addAll(run(turn, batch.subList(half, batch.size()), targets, visitor));
+    List<T> results = new ArrayList<>(run(turn, batch.subList(0, half), reader));
+    results.addAll(run(turn, batch.subList(half, batch.size()), reader));
     return results;
   }
 
   /** Tries one image for the last time, with nothing else on its device. */
   private <T> List<T> alone(
-      int device,
-      List<Result<LayerOutputs>> batch,
-      List<String> targets,
-      Training.Visitor<T> visitor) {
+      Device device, List<Result<LayerOutputs>> batch, Function<Pass, List<T>> reader) {
     try {
-      return attempt(device, slots, batch, targets, visitor);
+      return attempt(device, slots, batch, reader);
     } catch (EngineException.OutOfMemory | OutOfMemoryError e) {
       String cause =
           e instanceof OutOfMemoryError
-              ? "it needs more than the heap's %d MB, which -Xmx raises"
-                  .formatted(Runtime.getRuntime().maxMemory() >> 20)
+              ? "the Java heap is full; raise it with -Xmx in JAVA_OPTS"
               : String.valueOf(e.getMessage());
       throw new EngineException.OutOfMemory(
           "%s does not fit in memory on its own (%s); a smaller input.size needs less"
@@ -81,27 +77,20 @@ final class Devices {
   }
 
   private <T> List<T> attempt(
-      int device,
+      Device device,
       int permits,
       List<Result<LayerOutputs>> batch,
-      List<String> targets,
-      Training.Visitor<T> visitor) {
-    scopes.get(device).acquireUninterruptibly(permits);
-    try (Scope scope = network.engines().get(device).newScope()) {
-      List<Parts> outputs =
-          network.evaluate(device, scope, batch.stream().map(Result::value).toList(), targets);
-      return visitor.visit(scope, outputs, (int) batch.get(0).index());
+      Function<Pass, List<T>> reader) {
+    device.scopes.acquireUninterruptibly(permits);
+    try (Scope scope = network.engines().get(device.number).newScope()) {
+      return reader.apply(new Pass(network, device.number, scope, batch));
     } catch (Node.LayerComplaint e) {
       throw batch.size() > 1
           ? e
           : new Node.LayerComplaint(
               "%s (working on %s)".formatted(e.getMessage(), batch.get(0).name()), e);
     } finally {
-      scopes.get(device).release(permits);
+      device.scopes.release(permits);
     }
-  }
-
-  private boolean isAccelerator() {
-    return preferredBatch() > 1;
   }
 }

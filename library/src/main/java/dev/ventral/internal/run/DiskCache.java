@@ -2,13 +2,14 @@ package dev.ventral.internal.run;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
+import dev.ventral.internal.io.AtomicFile;
 import dev.ventral.internal.io.Npy;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -17,10 +18,10 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
@@ -41,6 +42,7 @@ public final class DiskCache {
       throw new IllegalArgumentException("the cache %s is a file; name a folder".formatted(folder));
     }
     this.folder = folder;
+    AtomicFile.sweep(unfinished());
   }
 
   public Optional<Map<String, Array>> get(String key) {
@@ -64,16 +66,8 @@ public final class DiskCache {
   }
 
   public void put(String key, Map<String, Array> arrays) {
-    Path file = fileOf(key);
-    Path partial = file.resolveSibling(key + "." + java.util.UUID.randomUUID() + ".partial");
     try {
-      Files.createDirectories(file.getParent());
-      try {
-        write(key, arrays, partial);
-        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(partial);
-      }
+      AtomicFile.writeUnsynced(fileOf(key), unfinished(), out -> write(key, arrays, out));
     } catch (IOException e) {
       throw failure(e);
     }
@@ -87,10 +81,9 @@ public final class DiskCache {
     }
   }
 
-  private static void write(String key, Map<String, Array> arrays, Path file) throws IOException {
-    try (CheckedOutputStream checked =
-        new CheckedOutputStream(
-            new BufferedOutputStream(Files.newOutputStream(file), PIECE), checksumOf(key))) {
+  private static void write(String key, Map<String, Array> arrays, OutputStream file)
+      throws IOException {
+    try (CheckedOutputStream checked = new CheckedOutputStream(file, checksumOf(key))) {
       DataOutputStream out = new DataOutputStream(checked);
       out.writeInt(arrays.size());
       for (Map.Entry<String, Array> entry : arrays.entrySet()) {
@@ -135,7 +128,15 @@ public final class DiskCache {
     return folder.resolve(key.substring(0, 2)).resolve(key);
   }
 
-  private UncheckedIOException failure(IOException cause) {
+  /** Unfinished entries lie together at the top, so that a sweep need not list the whole cache. */
+  private Path unfinished() {
+    return folder.resolve("entry");
+  }
+
+  private RuntimeException failure(IOException cause) {
+    if (Thread.currentThread().isInterrupted()) {
+      return new CancellationException("the job was cancelled");
+    }
     return new UncheckedIOException(
         "cannot write to the cache %s (%s); free some space, or choose another folder"
             .formatted(folder, cause.getMessage()),

@@ -6,25 +6,39 @@ import dev.ventral.internal.graph.Node;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.stream.Stream;
 
-/** Examples in order, and the layers whose outputs they supply. Good for one pass. */
+/** Images in order, and the layers whose outputs they supply. Good for one pass. */
 public final class Feed {
-  final Iterator<FeedItem> examples;
+  final Iterator<FeedItem> items;
   final Set<String> supplied;
   final long total;
+  final boolean identified;
 
-  Feed(Stream<FeedItem> examples, Collection<String> supplied) {
-    java.util.Spliterator<FeedItem> source = examples.spliterator();
+  Feed(Stream<? extends FeedItem> items, Collection<String> supplied, boolean identified) {
+    Spliterator<? extends FeedItem> source = items.spliterator();
     this.total = source.getExactSizeIfKnown();
-    this.examples = java.util.Spliterators.iterator(source);
+    this.items = Spliterators.iterator(source);
     this.supplied = Set.copyOf(supplied);
+    this.identified = identified;
   }
 
   /** Feeds images to the input layers of a graph. */
   public static Feed of(Graph graph, Stream<? extends ImageSource> images) {
+    return of(graph, images, false);
+  }
+
+  /** Feeds images whose results are to carry their {@link ImageIdentity}. */
+  public static Feed identified(Graph graph, Stream<? extends ImageSource> images) {
+    return of(graph, images, true);
+  }
+
+  private static Feed of(Graph graph, Stream<? extends ImageSource> images, boolean identified) {
     return new Feed(
-        images.sequential().map(FeedItem::of),
-        graph.nodes().stream().filter(Node::isInput).map(Node::name).toList());
+        images.sequential().map(FeedItem.Encoded::new),
+        graph.nodes().stream().filter(Node::isInput).map(Node::name).toList(),
+        identified);
   }
 }

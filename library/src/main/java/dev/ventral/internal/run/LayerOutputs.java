@@ -32,6 +32,18 @@ public record LayerOutputs(Map<String, Map<String, Array>> byLayer) {
     return images;
   }
 
+  boolean has(List<String> layers) {
+    return byLayer.keySet().containsAll(layers);
+  }
+
+  /** Returns the memory that the arrays take. */
+  long bytes() {
+    return byLayer.values().stream()
+        .flatMap(parts -> parts.values().stream())
+        .mapToLong(Array::bytes)
+        .sum();
+  }
+
   /** Returns one layer's parts. */
   public Map<String, Array> parts(String layer) {
     return Objects.requireNonNull(byLayer.get(layer), layer);

@@ -30,6 +30,7 @@ public final class Network implements AutoCloseable {
   private final Map<String, Map<String, Array>> learned;
   private final Map<Place, Opened> opened = new ConcurrentHashMap<>();
   private final Map<String, String> keys = new HashMap<>();
+  private final List<String> averaged;
 
   private record Place(String layer, int device) {}
 
@@ -39,6 +40,7 @@ public final class Network implements AutoCloseable {
     this.graph = graph;
     this.learned = new ConcurrentHashMap<>(learned);
     this.engines = engines;
+    this.averaged = graph.invariance().views() > 1 ? graph.pathEnds() : List.of();
   }
 
   /** Returns the graph. */
@@ -54,6 +56,11 @@ public final class Network implements AutoCloseable {
   /** Returns the arrays of each layer that has learned. */
   public Map<String, Map<String, Array>> learned() {
     return Map.copyOf(learned);
+  }
+
+  /** Returns one layer's arrays; none if it has not learned. */
+  public Map<String, Array> learned(String layer) {
+    return learned.getOrDefault(layer, Map.of());
   }
 
   /** Returns the layers that must still learn before the targets can be computed, in order. */
@@ -88,7 +95,7 @@ public final class Network implements AutoCloseable {
     String key = keys.get(layer);
     if (key == null) {
       Node node = graph.node(layer);
-      key = Digest.of(definitionKey(node), learned.getOrDefault(layer, Map.of()));
+      key = Digest.of(definitionKey(node), learned(layer), averaged.contains(layer));
       keys.put(layer, key);
     }
     return key;
@@ -98,27 +105,53 @@ public final class Network implements AutoCloseable {
   public synchronized String definitionKey(Node node) {
     return Digest.of(
         node.type().name(),
-        node.type().version(),
-        node.settings().asMap(),
+        node.version(),
+        node.publicSettings(),
         node.inputs().stream().map(this::outputKey).toList(),
         engines.stream().map(Engine::fingerprint).distinct().toList());
   }
 
-  /** Uploads what a batch supplies, runs each needed layer once, and returns the targets. */
-  List<Parts> evaluate(int device, Scope scope, List<LayerOutputs> batch, List<String> targets) {
+  /** Returns the layers of a feed that the targets need, having checked that these have learned. */
+  List<Node> sources(Feed feed, List<String> targets) {
+    for (Node node : unlearned(targets)) {
+      throw new IllegalArgumentException(
+          node.isClassifier()
+              ? "the model has features but no classifier; train one on labelled images first"
+              : "layer %s has not been learned; learn or train a model first"
+                  .formatted(node.name()));
+    }
+    return graph.ancestry(targets, feed.supplied).stream()
+        .filter(node -> feed.supplied.contains(node.name()))
+        .toList();
+  }
+
+  /** Returns the layers among the targets and below them that are averaged over views. */
+  List<String> averagedFor(List<String> targets, Set<String> supplied) {
+    return graph.ancestry(targets, supplied).stream()
+        .map(Node::name)
+        .filter(name -> averaged.contains(name) && !supplied.contains(name))
+        .toList();
+  }
+
+  /** Uploads what a batch supplies, and returns the output of each layer that the targets need. */
+  Map<String, Parts> evaluate(
+      int device, Scope scope, List<LayerOutputs> batch, List<String> targets) {
     Set<String> supplied = batch.get(0).byLayer().keySet();
     Map<String, Parts> outputs = new HashMap<>();
-    Function<List<String>, List<Parts>> outputsOf =
-        names -> names.stream().map(name -> Objects.requireNonNull(outputs.get(name))).toList();
     for (Node node : graph.ancestry(targets, supplied)) {
       outputs.put(
           node.name(),
           supplied.contains(node.name())
               ? upload(scope, batch, node.name())
               : node.named(
-                  () -> transform(node, device).apply(scope, outputsOf.apply(node.inputs()))));
+                  () -> transform(node, device).apply(scope, select(outputs, node.inputs()))));
     }
-    return outputsOf.apply(targets);
+    return outputs;
+  }
+
+  /** Returns the outputs of some layers, in order. */
+  public static List<Parts> select(Map<String, Parts> outputs, List<String> layers) {
+    return layers.stream().map(name -> Objects.requireNonNull(outputs.get(name))).toList();
   }
 
   @Override
@@ -142,8 +175,7 @@ public final class Network implements AutoCloseable {
           return plan;
         };
     try {
-      return new Opened(
-          node.layer().open(learned.getOrDefault(node.name(), Map.of()), planner), plans);
+      return new Opened(node.layer().open(learned(node.name()), planner), plans);
     } catch (RuntimeException e) {
       plans.forEach(Plan::close);
       throw e;

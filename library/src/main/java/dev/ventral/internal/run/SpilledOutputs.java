@@ -12,7 +12,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Some layers' outputs for many images, set aside on disk to be read again in any order. */
+/**
+ * Some layers' outputs for many images, spilled to a temporary file to be read again in any order.
+ */
 public final class SpilledOutputs implements AutoCloseable {
   private final List<String> layers;
   private final ScratchFile file;
@@ -20,15 +22,17 @@ public final class SpilledOutputs implements AutoCloseable {
   /** Where one part of one layer's output lies. */
   private record Piece(String layer, String part, Shape shape, long position) {}
 
-  /** One image's place in a spool. */
+  /** Where one image's outputs lie in the file. */
   public final class Entry implements FeedItem {
     private final String name;
     private final String digest;
+
     private final List<Piece> pieces = new ArrayList<>();
 
     private Entry(Result<LayerOutputs> result) {
       this.name = result.name();
       this.digest = result.digest();
+
       for (String layer : layers) {
         result
             .value()
@@ -50,7 +54,7 @@ public final class SpilledOutputs implements AutoCloseable {
     }
 
     @Override
-    public LayerOutputs load(List<Node> wanted) {
+    public LayerOutputs load(List<Node> wanted, Network network) {
       Map<String, Map<String, Array>> byLayer = new HashMap<>();
       for (Piece piece : piecesOf(wanted.stream().map(Node::name).toList())) {
         Array array = Array.zeros(piece.shape());
@@ -83,7 +87,7 @@ public final class SpilledOutputs implements AutoCloseable {
   }
 
   public Feed feed(List<Entry> entries) {
-    return new Feed(entries.stream().map(FeedItem.class::cast), layers);
+    return new Feed(entries.stream(), layers, false);
   }
 
   /** Returns the wanted layers of each entry as one row. */

@@ -16,7 +16,10 @@ public record Columns(String input, String features, String prediction, String e
   static final String PATH = "path";
 
   private static final StructType PREDICTION =
-      new StructType().add("label", DataTypes.StringType).add("score", DataTypes.DoubleType);
+      new StructType()
+          .add("label", DataTypes.StringType)
+          .add("score", DataTypes.DoubleType)
+          .add("confidence", DataTypes.DoubleType);
 
   /** Checks that images can be told apart. */
   public static void checkPaths(StructType schema) {

@@ -1,9 +1,7 @@
 package dev.ventral.internal.spark;
 
-import dev.ventral.internal.model.ModelFile;
-import dev.ventral.internal.model.ModelStream;
-import dev.ventral.internal.run.Runner;
-import dev.ventral.job.Job;
+import dev.ventral.model.Model;
+import dev.ventral.model.Predictor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Serializable;
@@ -16,16 +14,16 @@ import org.apache.spark.util.TaskCompletionListener;
 
 /** A broadcast model and the engine that is to run it. Small, so it travels with every task. */
 public record Deployment(String id, Broadcast<byte[]> file, String engine) implements Serializable {
-  /** Returns this executor's runner for the task's GPUs. It stays open until the task ends. */
-  OpenRunners.Opened lease() {
+  /** Returns this executor's predictor for the task's GPUs. It stays open until the task ends. */
+  Predictor lease() {
     TaskContext task = TaskContext.get();
     var gpus = task.resourcesJMap().get("gpu");
     Placement placement =
         Placement.of(engine, gpus == null ? List.of() : List.of(gpus.addresses()));
-    OpenRunners.Opened opened =
-        OpenRunners.acquire(new OpenRunners.Key(id, placement), () -> open(placement));
-    atEndOfTask(() -> OpenRunners.release(opened));
-    return opened;
+    OpenModels.Key key = new OpenModels.Key(id, placement);
+    Predictor predictor = OpenModels.acquire(key, () -> open(placement));
+    atEndOfTask(() -> OpenModels.release(key));
+    return predictor;
   }
 
   /** Runs an action when the task ends, for whatever reason. Later ones run first. */
@@ -33,16 +31,12 @@ public record Deployment(String id, Broadcast<byte[]> file, String engine) imple
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> action.run());
   }
 
-  private OpenRunners.Opened open(Placement placement) {
-    int cores =
-        SparkEnv.get()
-            .conf()
-            .getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
+  private Predictor open(Placement placement) {
     try {
-      ModelFile.Contents model = ModelStream.read(new ByteArrayInputStream(file.value()));
-      Job job = placement.job(model.seed()).withThreads(cores);
-      return new OpenRunners.Opened(
-          new Runner(model.graph(), model.learned(), job), model.labels());
+      Model model = Model.load(new ByteArrayInputStream(file.value()));
+      int cores =
+          Placement.cores(SparkEnv.get().conf(), Runtime.getRuntime().availableProcessors());
+      return model.open(placement.job(model.seed()).withThreads(cores));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -5,9 +5,10 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.xxhash64;
 
 import dev.ventral.dataset.Dataset;
-import dev.ventral.internal.sparse.Draw;
 import dev.ventral.job.Job;
 import dev.ventral.job.Skipped;
+import dev.ventral.model.Cluster;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -60,7 +61,7 @@ public final class ImageSample {
   /** Takes something from the readable images of one shard. */
   interface ShardFunction<T> extends Serializable {
     /** The images are numbers {@code first} onwards of the {@code total} readable ones. */
-    Iterator<T> apply(List<Dataset.Entry> images, int first, int total);
+    Iterator<T> apply(List<Dataset.Entry> images, int first, int total) throws IOException;
   }
 
   private ImageSample(SparkSession spark, JavaRDD<Picture[]> shards, int[] readableBefore) {
@@ -86,9 +87,7 @@ public final class ImageSample {
             .distinct()
             .sorted()
             .toList();
-    int[] order =
-        Draw.distinct(
-            paths.size(), paths.size(), Job.defaults().withSeed(seed).random("sample", 0));
+    int[] order = Cluster.sampleOrder(paths.size(), Job.defaults().withSeed(seed));
     Map<String, Integer> ranks = new HashMap<>();
     Arrays.stream(order).forEach(index -> ranks.put(paths.get(index), ranks.size()));
     SparkSession spark = images.sparkSession();

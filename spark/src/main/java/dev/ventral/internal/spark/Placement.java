@@ -6,6 +6,9 @@ import dev.ventral.job.Listener;
 import dev.ventral.job.Skipped;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.SparkConf;
 
 /** The engine and devices that a process works on. */
 record Placement(String engine, List<Integer> devices) {
@@ -37,6 +40,19 @@ record Placement(String engine, List<Integer> devices) {
   /** Places the driver, which need not have the executors' GPUs. */
   static Placement ofDriver(String engine) {
     return new Placement(WITHOUT_GPU.contains(engine) ? engine : Engines.AUTO, List.of(0));
+  }
+
+  /**
+   * Returns the cores of an executor, which by default has the whole machine only if it is alone.
+   */
+  static int cores(SparkConf conf, int processors) {
+    String master = conf.get("spark.master", "local[*]");
+    Matcher local = Pattern.compile("local(?:\\[(\\d+).*)?").matcher(master);
+    if (local.matches()) {
+      return local.group(1) == null ? 1 : Integer.parseInt(local.group(1));
+    }
+    boolean shared = master.startsWith("yarn") || master.startsWith("k8s");
+    return conf.getInt("spark.executor.cores", shared ? 1 : processors);
   }
 
   Job job(long seed) {

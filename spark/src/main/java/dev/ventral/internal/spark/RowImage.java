@@ -3,6 +3,8 @@ package dev.ventral.internal.spark;
 import dev.ventral.image.Image;
 import dev.ventral.image.ImageSource;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +46,20 @@ final class RowImage implements ImageSource {
     } catch (IOException e) {
       failure = String.valueOf(e.getMessage());
       throw e;
+    } catch (UncheckedIOException refused) {
+      failure = String.valueOf(Objects.requireNonNull(refused.getCause()).getMessage());
+      throw refused;
     }
   }
 
   @Override
   public String digest() throws IOException {
     return source().digest();
+  }
+
+  @Override
+  public boolean hasWideSamples() throws IOException {
+    return source().hasWideSamples();
   }
 
   private ImageSource source() throws IOException {

@@ -1,9 +1,8 @@
 package dev.ventral.internal.spark;
 
-import dev.ventral.internal.graph.Graph;
-import dev.ventral.internal.run.Feed;
-import dev.ventral.internal.run.LayerOutputs;
-import dev.ventral.internal.run.Result;
+import dev.ventral.model.Features;
+import dev.ventral.model.Prediction;
+import dev.ventral.model.Predictor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,8 +10,9 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.ml.linalg.Vector;
 import org.apache.spark.ml.linalg.Vectors;
@@ -21,14 +21,17 @@ import org.apache.spark.sql.RowFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams a partition through the executor's runner, giving one longer row for each row.
+ * Streams a partition through the executor's predictor, giving one longer row for each row.
  *
  * @param content the place of the column of images
  */
 public record RowMapper(Deployment deployment, Columns columns, int content)
     implements MapPartitionsFunction<Row, Row> {
 
-  /** A row that the runner has taken. */
+  /** What was computed for the row with this number in its partition. */
+  private record Answer(long index, @Nullable Features features, @Nullable Prediction prediction) {}
+
+  /** A row that the predictor has taken. */
   private record Taken(Row row, RowImage image) {}
 
   @Override
@@ -36,33 +39,17 @@ public record RowMapper(Deployment deployment, Columns columns, int content)
     return rows.hasNext() ? new Pass(deployment.lease(), rows) : rows;
   }
 
-  /** Merges the runner's results, which leave out unreadable images, with the rows that it took. */
+  /**
+   * Merges the predictor's results, which leave out unreadable images, with the rows that it took.
+   */
   private final class Pass implements Iterator<Row> {
     private final Deque<Taken> taken = new ArrayDeque<>();
-    private final List<String> labels;
-    private final Graph graph;
-    private final Iterator<Result<LayerOutputs>> results;
+    private final Iterator<Answer> results;
     private long nextIndex;
-    private @Nullable Result<LayerOutputs> ahead;
+    private @Nullable Answer ahead;
 
-    Pass(OpenRunners.Opened opened, Iterator<Row> rows) {
-      this.labels = opened.labels;
-      this.graph = opened.runner.network().graph();
-      List<String> targets = new ArrayList<>();
-      if (!columns.features().isEmpty()) {
-        targets.add(graph.featureLayer());
-      }
-      if (!columns.prediction().isEmpty()) {
-        targets.add(classifier());
-      }
-      Stream<RowImage> images =
-          StreamSupport.stream(
-                  java.util.Spliterators.spliteratorUnknownSize(
-                      rows, java.util.Spliterator.ORDERED),
-                  false)
-              .map(this::take);
-      Stream<Result<LayerOutputs>> stream =
-          opened.runner.compute("transforming", Feed.of(graph, images), targets);
+    Pass(Predictor predictor, Iterator<Row> rows) {
+      Stream<Answer> stream = answers(predictor, Iterators.stream(rows).map(this::take));
       Deployment.atEndOfTask(stream::close);
       this.results = stream.iterator();
     }
@@ -80,13 +67,13 @@ public record RowMapper(Deployment deployment, Columns columns, int content)
       if (!hasNext()) {
         throw new NoSuchElementException();
       }
-      LayerOutputs values = null;
+      Answer answer = null;
       if (ahead != null && ahead.index() == nextIndex) {
-        values = ahead.value();
+        answer = ahead;
         ahead = null;
       }
       nextIndex++;
-      return extended(taken.remove(), values);
+      return extended(taken.remove(), answer);
     }
 
     private RowImage take(Row row) {
@@ -98,32 +85,41 @@ public record RowMapper(Deployment deployment, Columns columns, int content)
       return image;
     }
 
-    private Row extended(Taken input, @Nullable LayerOutputs values) {
+    private Row extended(Taken input, @Nullable Answer answer) {
       List<@Nullable Object> cells = new ArrayList<>();
       for (int i = 0; i < input.row().size(); i++) {
         cells.add(input.row().get(i));
       }
+      Optional<Answer> found = Optional.ofNullable(answer);
       if (!columns.features().isEmpty()) {
-        cells.add(values == null ? null : vector(values.row(graph.featureLayer()).data()));
+        cells.add(found.map(Answer::features).map(row -> vector(row.values().data())).orElse(null));
       }
       if (!columns.prediction().isEmpty()) {
-        cells.add(values == null ? null : best(values.row(classifier()).data()));
+        cells.add(found.map(Answer::prediction).map(RowMapper::struct).orElse(null));
       }
-      cells.add(values == null ? input.image().failure() : null);
+      cells.add(answer == null ? input.image().failure() : null);
       return RowFactory.create(cells.toArray());
     }
+  }
 
-    private String classifier() {
-      return graph.classifier().orElseThrow().name();
+  private Stream<Answer> answers(Predictor predictor, Stream<RowImage> images) {
+    if (columns.prediction().isEmpty()) {
+      return predictor.features(images).map(row -> new Answer(row.index(), row, null));
     }
+    if (columns.features().isEmpty()) {
+      return predictor.predict(images).map(best -> new Answer(best.index(), null, best));
+    }
+    return predictor
+        .predictWithFeatures(images)
+        .map(both -> new Answer(both.features().index(), both.features(), both.prediction()));
+  }
 
-    private Row best(float[] scores) {
-      int best = 0;
-      for (int i = 1; i < scores.length; i++) {
-        best = scores[i] > scores[best] ? i : best;
-      }
-      return RowFactory.create(labels.get(best), (double) scores[best]);
-    }
+  private static Row struct(Prediction prediction) {
+    OptionalDouble confidence = prediction.confidence();
+    return RowFactory.create(
+        prediction.label(),
+        prediction.score(),
+        confidence.isPresent() ? confidence.getAsDouble() : null);
   }
 
   private static Vector vector(float[] features) {

@@ -1,6 +1,5 @@
 package dev.ventral.internal.spark;
 
-import dev.ventral.internal.io.IoConsumer;
 import dev.ventral.model.Model;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -35,11 +34,11 @@ public final class SharedModel implements Serializable {
     this.file = file;
   }
 
-  /** Takes the model that a writer writes. */
-  public static SharedModel of(IoConsumer<OutputStream> writer) {
+  /** Takes a model as the bytes of its file. */
+  public static SharedModel of(Model model) {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     try {
-      writer.accept(file);
+      model.save(file);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -80,7 +79,7 @@ public final class SharedModel implements Serializable {
           new SparkListener() {
             @Override
             public void onApplicationEnd(SparkListenerApplicationEnd end) {
-              OpenRunners.closeIdle(any -> true);
+              OpenModels.closeIdle(any -> true);
             }
           });
     }

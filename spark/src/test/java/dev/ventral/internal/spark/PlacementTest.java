@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PlacementTest {
   @Test
@@ -20,5 +23,23 @@ class PlacementTest {
     assertThat(Placement.of("auto", List.of())).isEqualTo(new Placement("auto", List.of(0)));
     assertThat(Placement.of("cpu", List.of("3"))).isEqualTo(new Placement("cpu", List.of(0)));
     assertThat(Placement.ofDriver("cuda").engine()).isEqualTo("auto");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "yarn,,1",
+    "k8s://cluster,,1",
+    "spark://master,,64",
+    "yarn,4,4",
+    "local[3],,3",
+    "local[*],,64",
+    "local,,1"
+  })
+  void anExecutorUsesOnlyTheCoresThatSparkGaveIt(String master, String setting, int cores) {
+    SparkConf conf = new SparkConf(false).setMaster(master);
+    if (setting != null) {
+      conf.set("spark.executor.cores", setting);
+    }
+    assertThat(Placement.cores(conf, 64)).isEqualTo(cores);
   }
 }

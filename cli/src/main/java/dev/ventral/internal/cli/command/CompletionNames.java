@@ -30,7 +30,7 @@ final class CompletionNames {
   static final class Classifiers implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return List.of("linear", "rbf", "mkl").iterator();
+      return Recipe.classifiers().iterator();
     }
   }
 

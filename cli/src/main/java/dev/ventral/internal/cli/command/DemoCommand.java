@@ -63,16 +63,19 @@ public final class DemoCommand extends Subcommand {
                 "a2-codes.iterations=5");
     Model model = new Trainer(job).train(recipe, training);
     model.save(modelFile);
-    Evaluation evaluation;
-    try (Predictor predictor = model.open(job)) {
-      evaluation = predictor.evaluate(test);
-    }
     Page page =
         new Page("Ventral demo")
             .paragraph(
                 "Drawn shapes, told apart by features that were learned from the training pictures alone.");
-    OutputFiles.write(
-        report, new ModelReport(EvaluationReport.addTo(page, evaluation), model).add().html());
+    Evaluation evaluation;
+    try (Predictor predictor = model.open(job)) {
+      evaluation = predictor.evaluate(test);
+      ModelReport.addTo(
+          EvaluationReport.addTo(page, evaluation),
+          model,
+          layer -> predictor.figures(layer, test.images()));
+    }
+    OutputFiles.write(report, page.html());
     answer(
         console,
         EvaluateCommand.describe(evaluation)

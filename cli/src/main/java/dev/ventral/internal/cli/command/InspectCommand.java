@@ -1,8 +1,6 @@
 package dev.ventral.internal.cli.command;
 
 import dev.ventral.dataset.Dataset;
-import dev.ventral.engine.Array;
-import dev.ventral.image.ImageSource;
 import dev.ventral.internal.cli.file.InputFiles;
 import dev.ventral.internal.cli.report.ModelReport;
 import dev.ventral.internal.cli.report.Page;
@@ -18,8 +16,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,7 +33,7 @@ public final class InspectCommand extends Subcommand {
       paramLabel = "DATA",
       order = 31,
       description =
-          "Search these images for the report's patches, instead of showing those that the model has kept. Repeatable.")
+          "Search these images for the patches that excite each atom, and draw them in the report. Repeatable.")
   List<Path> images = new ArrayList<>();
 
   @Mixin final ReportFlag report = new ReportFlag();
@@ -52,7 +48,7 @@ public final class InspectCommand extends Subcommand {
     report.check();
     Page page = new Page("Model " + file);
     if (images.isEmpty()) {
-      report.write(console, new ModelReport(page, model)::add);
+      report.write(console, () -> ModelReport.addTo(page, model, model::figures));
     } else {
       Job job = flags.job(console);
       Dataset searched = InputFiles.images(images, job);
@@ -60,22 +56,12 @@ public final class InspectCommand extends Subcommand {
       try (Predictor predictor = model.open(job)) {
         report.write(
             console,
-            new ModelReport(page, model, layer -> search(predictor, searched, layer))::add);
+            () ->
+                ModelReport.addTo(
+                    page, model, layer -> predictor.figures(layer, searched.images())));
       }
     }
     answer(console, describe(model), summary(model));
-  }
-
-  private static List<List<Array>> search(Predictor predictor, Dataset images, String layer) {
-    String stage = "searching for " + layer;
-    Stream<ImageSource> counted =
-        IntStream.range(0, images.size())
-            .mapToObj(
-                done -> {
-                  predictor.job().report(stage, done, images.size());
-                  return images.entries().get(done).image();
-                });
-    return predictor.strongestPatches(counted, layer, ModelReport.PATCHES_PER_ATOM);
   }
 
   private static Json describe(Model model) {
@@ -97,6 +83,7 @@ public final class InspectCommand extends Subcommand {
         .put("labels", model.labels())
         .put("seed", model.seed())
         .put("provenance", new TreeMap<>(model.provenance()))
+        .put("retained", model.retained())
         .put("layers", layers);
   }
 

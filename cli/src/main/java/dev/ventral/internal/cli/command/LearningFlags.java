@@ -19,7 +19,7 @@ final class LearningFlags extends RecipeFlags {
       paramLabel = "CLASSIFIER",
       order = 16,
       completionCandidates = CompletionNames.Classifiers.class,
-      description = "linear, rbf or mkl (default: the recipe's).")
+      description = "One of ${COMPLETION-CANDIDATES} (default: the recipe's).")
   @Nullable String classifier;
 
   @Override

@@ -1,14 +1,13 @@
 package dev.ventral.internal.cli.report;
 
 import dev.ventral.engine.Array;
-import dev.ventral.engine.Shape;
+import dev.ventral.layer.Figure;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.RenderingHints;
 import java.awt.geom.Line2D;
 import java.awt.image.BufferedImage;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -28,7 +27,7 @@ public final class AtomFigures {
   static Page.Figure sheet(Array atoms, boolean half, String caption) {
     int pitch = atoms.shape().extent(1) + 1;
     int zoom = (LEAST_TILE + pitch - 2) / (pitch - 1);
-    List<Array> tiles = split(atoms);
+    List<Array> tiles = Figure.Group.of("", atoms).pictures();
     int across =
         Math.max(1, Math.min(tiles.size(), (half ? PAGE_WIDTH / 2 : PAGE_WIDTH) / (pitch * zoom)));
     int down = (tiles.size() + across - 1) / across;
@@ -45,7 +44,7 @@ public final class AtomFigures {
 
   /**
    * Draws a prototype {@code [side, side, orientations]} as a stroke in each cell, along the bars
-   * of its strongest Gabor filter and as dark as that response is strong.
+   * of its strongest filter and as dark as that response is strong.
    */
   public static BufferedImage strokes(Array prototype) {
     int side = prototype.shape().extent(0);
@@ -77,15 +76,5 @@ public final class AtomFigures {
     }
     canvas.dispose();
     return picture;
-  }
-
-  /** Returns the items along an array's first axis. */
-  public static List<Array> split(Array stack) {
-    int[] extents = stack.shape().extents();
-    int[] item = Arrays.copyOfRange(extents, 1, extents.length);
-    Array rows = stack.reshape(extents[0], (int) Shape.of(item).size());
-    return IntStream.range(0, extents[0])
-        .mapToObj(index -> rows.rows(index, index + 1).reshape(item))
-        .toList();
   }
 }
