@@ -15,9 +15,13 @@ import java.util.List;
  *
  * <ul>
  *   <li>‖residual‖ ≤ {@code tolerance} ‖y‖, for a positive tolerance;
+ *   <li>‖residual‖ ≤ {@code maxError}, if that is positive;
  *   <li>a² ≤ {@link #NEGLIGIBLE} ‖y‖² + {@code floor}, so a zero signal gets an empty code; or
  *   <li>the atom's squared distance from the span of those chosen is at most {@link #DEPENDENT}.
  * </ul>
+ *
+ * <p>In float32 the squared residual is known only to about 10⁻⁶ ‖y‖², so an engine may miss a
+ * bound below 10⁻² ‖y‖ by some atoms either way. {@code SparseCoder} meets such bounds.
  *
  * <p>Takes {@code [h, w, c]}, or with {@link Window#POINT} a matrix. Gives the codes {@code [...,
  * m]}, stored sparsely, and the squared residuals {@code [..., 1]}, never negative. A matrix row
@@ -27,6 +31,7 @@ import java.util.List;
  * @param sparsity from 1 to {@code min(m, length, MAX_SPARSITY)}
  * @param tolerance from 0 to 1
  * @param floor keeps rounding noise on a flat patch from being coded; 0 for none
+ * @param maxError a residual norm that is small enough; 0 for none
  */
 public record Omp(
     Array atoms,
@@ -34,7 +39,8 @@ public record Omp(
     Conditioning conditioning,
     int sparsity,
     float tolerance,
-    float floor)
+    float floor,
+    float maxError)
     implements WeightedOp {
   /** The share of a signal's energy that is not worth an atom. */
   public static final float NEGLIGIBLE = 1e-10f;
@@ -62,11 +68,35 @@ public record Omp(
     if (!(floor >= 0)) {
       throw new IllegalArgumentException("floor must be at least 0, not " + floor);
     }
+    if (!(maxError >= 0)) {
+      throw new IllegalArgumentException("maxError must be at least 0, not " + maxError);
+    }
+  }
+
+  /** Makes the operation with no absolute bound on the residual. */
+  public Omp(
+      Array atoms,
+      Window window,
+      Conditioning conditioning,
+      int sparsity,
+      float tolerance,
+      float floor) {
+    this(atoms, window, conditioning, sparsity, tolerance, floor, 0);
   }
 
   /** Returns the operation that codes the rows of a matrix as they are. */
   public static Omp ofRows(Array atoms, int sparsity) {
     return new Omp(atoms, Window.POINT, Conditioning.NONE, sparsity, 0, 0);
+  }
+
+  /** Ends each code once its residual is at most this share of the signal's norm. */
+  public Omp withTolerance(float tolerance) {
+    return new Omp(atoms, window, conditioning, sparsity, tolerance, floor, maxError);
+  }
+
+  /** Ends each code once its residual has at most this norm. */
+  public Omp withMaxError(float maxError) {
+    return new Omp(atoms, window, conditioning, sparsity, tolerance, floor, maxError);
   }
 
   @Override
@@ -76,7 +106,7 @@ public record Omp(
 
   @Override
   public Omp withWeights(Array weights) {
-    return new Omp(weights, window, conditioning, sparsity, tolerance, floor);
+    return new Omp(weights, window, conditioning, sparsity, tolerance, floor, maxError);
   }
 
   @Override

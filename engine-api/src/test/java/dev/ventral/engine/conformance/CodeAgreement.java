@@ -74,7 +74,7 @@ record CodeAgreement(Omp op, boolean strict) implements Agreement {
   private void replay(double[] signal, List<Integer> support, double slack) {
     require(support.size() <= op.sparsity(), () -> "uses too many atoms: " + support);
     double norm = Fit.norm(signal);
-    double closeEnough = op.tolerance() * norm;
+    double closeEnough = Math.max(op.tolerance() * norm, op.maxError());
     Fit fit = new Fit(op.atoms(), signal);
     List<Integer> left = new ArrayList<>(support);
     while (!left.isEmpty()) {

@@ -12,6 +12,7 @@ import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
+import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Omp;
@@ -139,6 +140,9 @@ final class Contract {
       assertThatIllegalArgumentException().isThrownBy(() -> scope.apply(Binary.ADD, one, two));
       assertThatIllegalArgumentException().isThrownBy(() -> scope.apply(Binary.ADD, one));
       assertThatIllegalArgumentException().isThrownBy(() -> scope.apply(Unary.ABS));
+      SparseArray repeated =
+          SparseArray.of(Shape.of(1, 3), new int[] {0, 2}, new int[] {1, 1}, new float[] {1, 2});
+      assertThatIllegalArgumentException().isThrownBy(() -> scope.upload(repeated));
       assertThat(engine.liveBytes()).isEqualTo(held);
       Agreement.assertSameValues(
           scope.apply(Binary.ADD, one, one).read(0), Inputs.scaled(MATRIX, 2));

@@ -40,6 +40,7 @@ final class OmpCases {
     all.layers();
     all.ties();
     all.stops();
+    all.errorBounds();
     return all.cases;
   }
 
@@ -100,6 +101,21 @@ final class OmpCases {
           strict("ties among " + 2 * length + " atoms", Omp.ofRows(axesTwice, 4))
               .items(inputs.tied(35, length), Inputs.filled(index -> -1, 1, length)));
     }
+  }
+
+  private void errorBounds() {
+    Array atoms = inputs.unitRows(48, 40);
+    // Gaussian rows of this length have norms near 6, so some of them need no atom.
+    for (int sparsity : List.of(4, 9, 40)) {
+      Omp op = Omp.ofRows(atoms, sparsity).withMaxError(5.5f);
+      cases.add(
+          greedy("max error, sparsity " + sparsity, op)
+              .items(inputs.gaussian(33, 40), Inputs.scaled(inputs.gaussian(9, 40), 1.5)));
+    }
+    Omp both = Omp.ofRows(atoms, 12).withMaxError(4.5f).withTolerance(0.7f);
+    cases.add(greedy("max error beside a tolerance", both).item(inputs.gaussian(33, 40)));
+    Omp windows = new Omp(inputs.unitRows(33, 48), Window.of(4, 2), Geometry.SOFT, 5, 0, 0, 0.85f);
+    cases.add(greedy("max error of conditioned windows", windows).item(inputs.picture(9, 12, 3)));
   }
 
   private void stops() {

@@ -55,6 +55,7 @@ class OpsTest {
     refused(
         () -> new Omp(ATOMS, Window.POINT, Conditioning.NONE, 1, Float.NaN, 0), "tolerance NaN");
     refused(() -> new Omp(ATOMS, Window.POINT, Conditioning.NONE, 1, 0, -1), "floor");
+    refused(() -> Omp.ofRows(ATOMS, 1).withMaxError(Float.NaN), "maxError");
     refused(() -> new Window(3, 1, 3, 0), "padding 3, 0");
     refused(() -> Window.of(3, 0), "stride 0");
     refused(() -> new Conditioning(true, Conditioning.Divisor.CONSTANT, 0), "positive");

@@ -30,6 +30,15 @@ final class HostScope implements Scope {
 
   @Override
   public Tensor upload(List<? extends HostArray> items) {
+    for (HostArray item : items) {
+      if (item instanceof SparseArray sparse) {
+        sparse.validate();
+      }
+    }
+    return hold(items);
+  }
+
+  private Tensor hold(List<? extends HostArray> items) {
     if (closed) {
       throw new IllegalStateException("the scope is closed");
     }
@@ -59,7 +68,7 @@ final class HostScope implements Scope {
     } catch (OutOfMemoryError e) {
       throw Shortage.of(plan.op(), shapes, engine.liveBytes());
     }
-    return Stream.of(outputs).map(items -> upload(List.of(items))).toList();
+    return Stream.of(outputs).map(items -> hold(List.of(items))).toList();
   }
 
   @Override
@@ -69,7 +78,7 @@ final class HostScope implements Scope {
 
   @Override
   public Tensor stack(Tensor tensor) {
-    return upload(HostArray.stack(itemsOf(tensor)));
+    return hold(List.of(HostArray.stack(itemsOf(tensor))));
   }
 
   @Override

@@ -39,6 +39,7 @@ final class Pursuit implements HostKernel {
   private double pursue(double[] y, double[] code) {
     double energy = Vectors.dot(y, y);
     double residual = energy;
+    double bound = Math.max(op.tolerance() * Math.sqrt(energy), op.maxError());
     double[] a = Vectors.dots(atoms, y);
     List<Integer> chosen = new ArrayList<>();
     double[][] q = new double[op.sparsity()][];
@@ -50,7 +51,7 @@ final class Pursuit implements HostKernel {
       for (int i = 0; i < k; i++) {
         p -= q[i][j] * q[i][j];
       }
-      boolean closeEnough = op.tolerance() > 0 && residual <= Math.pow(op.tolerance(), 2) * energy;
+      boolean closeEnough = bound > 0 && residual <= bound * bound;
       boolean worthwhile = a[j] * a[j] > Omp.NEGLIGIBLE * energy + op.floor();
       if (closeEnough || !worthwhile || p <= Omp.DEPENDENT) {
         break;

@@ -158,6 +158,8 @@ class KnownAnswersTest {
     expect(run(Omp.ofRows(axes, 1), of(1, -2, 2).reshape(1, 3)), 0, -2, 0);
     Array signal = of(12, 4, 3).reshape(1, 3);
     expect(run(new Omp(axes, Window.POINT, Conditioning.NONE, 3, 0.25f, 0), signal), 12, 4, 0);
+    expect(run(Omp.ofRows(axes, 3).withMaxError(5), signal), 12, 0, 0);
+    expect(run(Omp.ofRows(axes, 3).withMaxError(13), signal), 0, 0, 0);
     expect(run(new Omp(axes, Window.POINT, Conditioning.NONE, 3, 0, 16), signal), 12, 0, 0);
     expect(
         run(Omp.ofRows(axes, 2), of(0, 0, 0, 1, Float.POSITIVE_INFINITY, 0).reshape(2, 3)),

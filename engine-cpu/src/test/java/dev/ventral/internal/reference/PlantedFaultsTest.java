@@ -58,6 +58,11 @@ class PlantedFaultsTest {
   }
 
   @Test
+  void catchesOmpThatIgnoresTheErrorBound() {
+    assertCaught(Omp.class, op -> new Pursuit(((Omp) op).withMaxError(0)), "max error");
+  }
+
+  @Test
   void anEngineThatCannotStartIsSkipped() {
     EngineConformance suite =
         new EngineConformance() {

@@ -1,6 +1,7 @@
 package dev.ventral.internal.cpu.coding;
 
 import dev.ventral.engine.op.Omp;
+import java.util.Arrays;
 
 /**
  * The least-squares fits of a group of signals, which grow by an atom a step.
@@ -30,13 +31,13 @@ abstract class Fit {
   /** The correlation that an atom must exceed. */
   final float[] thresholds;
 
-  /** The share at or below which a signal stops. */
-  final float enough;
+  /** The share at or below which each signal stops. */
+  final float[] enough;
 
   Fit(Omp op, int lanes) {
     this.lanes = lanes;
-    float share = op.tolerance() * op.tolerance();
-    enough = share >= LEAST_SHARE ? share : Float.NEGATIVE_INFINITY;
+    enough = new float[lanes];
+    Arrays.fill(enough, stoppingShare(op.tolerance() * op.tolerance()));
     factor = new float[rowOfFactor(op.sparsity())];
     z = new float[op.sparsity() * lanes];
     x = new float[z.length];
@@ -51,6 +52,11 @@ abstract class Fit {
    * and stops.
    */
   abstract void extend(int step);
+
+  /** Returns what {@link #enough} holds for a share of the energy. */
+  static float stoppingShare(double share) {
+    return share >= LEAST_SHARE ? (float) share : Float.NEGATIVE_INFINITY;
+  }
 
   final int rowOfFactor(int row) {
     return row * (row + 1) / 2 * lanes;

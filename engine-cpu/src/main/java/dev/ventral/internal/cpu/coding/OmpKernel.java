@@ -58,7 +58,7 @@ final class OmpKernel implements HostKernel {
   /** Returns whether a signal could take an atom. If not, all its energy is residual. */
   private boolean screen(int window, double energy, Codes codes) {
     double divisor = op.conditioning().divisorFor(energy);
-    if (energy > op.floor() * divisor * divisor) {
+    if (energy > Math.max(op.floor(), (double) op.maxError() * op.maxError()) * divisor * divisor) {
       return true;
     }
     codes.residuals[window] = (float) (energy / (divisor * divisor));

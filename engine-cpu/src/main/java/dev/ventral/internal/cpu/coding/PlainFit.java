@@ -24,7 +24,9 @@ final class PlainFit extends Fit {
       distance -= w * w;
       correlation -= w * z[i];
     }
-    if (Math.abs(correlation) > thresholds[0] && distance > Omp.DEPENDENT && shares[0] > enough) {
+    if (Math.abs(correlation) > thresholds[0]
+        && distance > Omp.DEPENDENT
+        && shares[0] > enough[0]) {
       factor[row + step] = 1 / (float) Math.sqrt(distance);
       z[step] = correlation * factor[row + step];
       float explained = z[step] / norms[0];

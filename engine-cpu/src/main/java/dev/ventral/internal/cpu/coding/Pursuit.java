@@ -69,6 +69,11 @@ final class Pursuit {
       if (energy > negligible) {
         fit.thresholds[lane] = (float) Math.sqrt(negligible);
       }
+      if (op.maxError() > 0) {
+        double bound = op.maxError() * divisor;
+        fit.enough[lane] =
+            Fit.stoppingShare(Math.max(op.tolerance() * op.tolerance(), bound * bound / energy));
+      }
     }
   }
 

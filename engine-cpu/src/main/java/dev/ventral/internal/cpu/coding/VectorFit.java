@@ -67,7 +67,7 @@ final class VectorFit extends Fit {
             .abs()
             .compare(GT, threshold)
             .and(distance.compare(GT, broadcast(FLOATS, Omp.DEPENDENT)))
-            .and(share.compare(GT, broadcast(FLOATS, enough)));
+            .and(share.compare(GT, fromArray(FLOATS, enough, 0)));
     FloatVector zero = FloatVector.zero(FLOATS);
     FloatVector reciprocal = broadcast(FLOATS, 1f).div(distance.sqrt());
     FloatVector projection = correlation.mul(reciprocal);
