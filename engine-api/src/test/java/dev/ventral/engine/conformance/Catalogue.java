@@ -12,6 +12,7 @@ final class Catalogue {
               WindowCases.all(),
               OmpCases.all(),
               PoolingCases.all(),
+              FisherCases.all(),
               HmaxCases.all())
           .flatMap(List::stream)
           .flatMap(Case::checks)

@@ -6,6 +6,7 @@ import dev.ventral.internal.cpu.core.Arithmetic;
 import dev.ventral.internal.cpu.core.Buffers;
 import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Workers;
+import dev.ventral.internal.cpu.fisher.FisherKernels;
 import dev.ventral.internal.cpu.general.GeneralKernels;
 import dev.ventral.internal.cpu.hmax.HmaxKernels;
 import dev.ventral.internal.cpu.window.Route;
@@ -20,7 +21,7 @@ final class CpuEngine extends HostEngine {
   static final String NAME = "cpu";
 
   /** Rises whenever a change to a kernel changes the bits of its results. */
-  private static final int REVISION = 1;
+  private static final int REVISION = 2;
 
   private final CpuResources cpu;
   private final KernelTable kernels = new KernelTable();
@@ -31,6 +32,7 @@ final class CpuEngine extends HostEngine {
     WindowKernels.register(kernels, cpu, routes);
     CodingKernels.register(kernels, cpu, routes);
     HmaxKernels.register(kernels, cpu);
+    FisherKernels.register(kernels, cpu);
   }
 
   @Override

@@ -15,36 +15,43 @@ import dev.ventral.internal.cpu.core.Sizes;
 import dev.ventral.internal.host.HostKernel;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** Dense SIFT. Cell weights are separable, so votes are summed along rows once, and then down. */
+/**
+ * Dense SIFT. Cell weights are separable, so votes are summed along rows once, and then down.
+ *
+ * <p>A row's votes are sorted by column modulo the stride. The same pixel of every patch in the row
+ * is then one run, so both sums are of whole vectors.
+ */
 final class SiftKernel implements HostKernel {
-  /** The values of one row of cells. */
-  private static final int CELL_ROW = CELLS * BINS;
-
   /** Neighbouring tasks repeat the rows that they share, so each takes many. */
   private static final int ROWS_PER_TASK = 48;
 
   private final CpuResources cpu;
   private final DenseSift op;
+  private final PlainPolar polar;
   private final float[] smoothing;
 
-  /** Along one axis, a pixel of a patch votes in this cell and the next. */
-  private final int[] firstCell;
+  /** Along one axis, the first pixel of a patch that votes in each cell. */
+  private final int[] firstPixels = new int[CELLS];
 
-  /** The weights of each pixel's two votes. */
-  private final float[] weights;
+  /** The weights of that pixel and those after it. */
+  private final float[][] weights = new float[CELLS][];
 
   SiftKernel(CpuResources cpu, DenseSift op) {
     this.cpu = cpu;
     this.op = op;
+    polar = cpu.arithmetic().lanes() > 1 ? VectorPolar.load() : new PlainPolar();
     smoothing = op.smoothing();
-    firstCell = new int[op.side()];
-    weights = new float[2 * op.side()];
-    for (int pixel = 0; pixel < op.side(); pixel++) {
-      int cell = (int) Math.min(Math.max((pixel + 0.5) * CELLS / op.side() - 0.5, 0), CELLS - 2);
-      firstCell[pixel] = cell;
-      weights[2 * pixel] = (float) op.cellWeight(cell, pixel);
-      weights[2 * pixel + 1] = (float) op.cellWeight(cell + 1, pixel);
+    for (int cell = 0; cell < CELLS; cell++) {
+      int own = cell;
+      int[] pixels =
+          IntStream.range(0, op.side()).filter(pixel -> op.cellWeight(own, pixel) > 0).toArray();
+      firstPixels[cell] = pixels[0];
+      weights[cell] = new float[pixels.length];
+      for (int i = 0; i < pixels.length; i++) {
+        weights[cell][i] = (float) op.cellWeight(cell, pixels[i]);
+      }
     }
   }
 
@@ -52,68 +59,16 @@ final class SiftKernel implements HostKernel {
   public List<Array> run(List<HostArray> inputs, List<Shape> outputs) {
     Array descriptors = Array.zeros(outputs.get(0));
     if (descriptors.shape().size() > 0) {
-      Gradients gradients = new Gradients(inputs.get(0).dense(), smoothing);
-      int down = descriptors.shape().extent(0);
-      cpu.workers()
-          .forRanges(
-              down,
-              Sizes.even(down, ROWS_PER_TASK),
-              (from, to) -> describe(gradients, descriptors, from, to));
+      try (Gradients gradients = new Gradients(cpu, polar, inputs.get(0).dense(), smoothing)) {
+        int down = descriptors.shape().extent(0);
+        cpu.workers()
+            .forRanges(
+                down,
+                Sizes.even(down, ROWS_PER_TASK),
+                (from, to) -> new Strip(gradients, descriptors).describe(from, to));
+      }
     }
     return List.of(descriptors);
-  }
-
-  private void describe(Gradients gradients, Array descriptors, int from, int to) {
-    int across = descriptors.shape().extent(1);
-    int length = across * CELL_ROW;
-    // The votes of the last few rows of pixels, each at its number modulo the side.
-    float[][] votes = new float[op.side()][length];
-    float[] cells = new float[CELLS * length];
-    int[] bins = new int[gradients.width()];
-    float[] shares = new float[2 * gradients.width()];
-    int voted = 0;
-    for (int row = from; row < to; row++) {
-      int top = row * op.stride();
-      for (voted = Math.max(voted, top); voted < top + op.side(); voted++) {
-        gradients.splitRow(voted, bins, shares);
-        voteAlongRow(bins, shares, votes[voted % op.side()]);
-      }
-      Arrays.fill(cells, 0);
-      for (int vote = 0; vote < weights.length; vote++) {
-        int cell = firstCell[vote / 2] + vote % 2;
-        cpu.arithmetic()
-            .addScaled(
-                weights[vote],
-                votes[(top + vote / 2) % op.side()],
-                0,
-                cells,
-                cell * length,
-                length);
-      }
-      for (int column = 0; column < across; column++) {
-        int at = (row * across + column) * LENGTH;
-        new Rows(cells, column * CELL_ROW, length)
-            .copyTo(new Rows(descriptors.data(), at, CELL_ROW), CELLS, CELL_ROW);
-        normalise(descriptors.data(), at);
-      }
-    }
-  }
-
-  private void voteAlongRow(int[] bins, float[] shares, float[] votes) {
-    Arrays.fill(votes, 0);
-    for (int pixel = 0; pixel < op.side(); pixel++) {
-      float near = weights[2 * pixel];
-      float far = weights[2 * pixel + 1];
-      int x = pixel;
-      for (int at = firstCell[pixel] * BINS; at < votes.length; at += CELL_ROW, x += op.stride()) {
-        int first = at + bins[x];
-        int second = at + ((bins[x] + 1) & (BINS - 1));
-        votes[first] += near * shares[2 * x];
-        votes[second] += near * shares[2 * x + 1];
-        votes[first + BINS] += far * shares[2 * x];
-        votes[second + BINS] += far * shares[2 * x + 1];
-      }
-    }
   }
 
   private void normalise(float[] values, int at) {
@@ -129,5 +84,117 @@ final class SiftKernel implements HostKernel {
     }
     arithmetic.shiftAndScale(
         values, at, LENGTH, 0, (float) (1 / Math.sqrt(arithmetic.squares(values, at, LENGTH))));
+  }
+
+  /** One task's work on some rows of descriptors. */
+  private final class Strip {
+    private final Gradients gradients;
+    private final Array descriptors;
+    private final int across;
+
+    /** The bins of one cell of every patch in a row, in whole panels. */
+    private final int run;
+
+    private final float[] magnitudes;
+    private final float[] angles;
+    private final float[] votes;
+
+    /** Where each pixel's bins lie among the votes. */
+    private final int[] slots;
+
+    private final int[][] slotsOfCells = new int[CELLS][];
+    private final int[] rowOffsets = new int[op.side()];
+
+    /** A run for each column of cells, for the last few rows of pixels, modulo the side. */
+    private final Rows rowSums;
+
+    /** A run for each cell. */
+    private final Rows cells;
+
+    Strip(Gradients gradients, Array descriptors) {
+      this.gradients = gradients;
+      this.descriptors = descriptors;
+      across = descriptors.shape().extent(1);
+      run = Sizes.roundUp(across * BINS, cpu.arithmetic().panelWidth());
+      magnitudes = new float[gradients.rowLength()];
+      angles = new float[gradients.rowLength()];
+
+      int stride = op.stride();
+      slots = new int[(across - 1) * stride + op.side()];
+      int phase = Sizes.pieces(slots.length, stride) * BINS;
+      Arrays.setAll(slots, x -> Rows.ALIGNED + x % stride * phase + x / stride * BINS);
+      votes = new float[Rows.ALIGNED + Math.min(stride, slots.length) * phase + run];
+      Arrays.setAll(
+          slotsOfCells,
+          cell ->
+              Arrays.copyOfRange(
+                  slots, firstPixels[cell], firstPixels[cell] + weights[cell].length));
+      rowSums = Rows.scratch(cpu.buffers(), op.side(), CELLS * run);
+      cells = Rows.scratch(cpu.buffers(), CELLS * CELLS, run);
+    }
+
+    void describe(int from, int to) {
+      int voted = 0;
+      for (int row = from; row < to; row++) {
+        int top = row * op.stride();
+        for (voted = Math.max(voted, top); voted < top + op.side(); voted++) {
+          vote(voted);
+          sumAcross(rowSums.from(voted % op.side(), 0));
+        }
+        sumDown(top);
+        for (int column = 0; column < across; column++) {
+          int at = (row * across + column) * LENGTH;
+          collect(cells.at() + column * BINS, at);
+          normalise(descriptors.data(), at);
+        }
+      }
+      cpu.buffers().give(rowSums.data(), cells.data());
+    }
+
+    /** Splits each gradient's magnitude between the two nearest bins. */
+    private void vote(int y) {
+      gradients.readRow(y, magnitudes, angles);
+      Arrays.fill(votes, 0);
+      for (int x = 0; x < slots.length; x++) {
+        int bin = (int) angles[x];
+        float further = magnitudes[x] * (angles[x] - bin);
+        votes[slots[x] + (bin & (BINS - 1))] = magnitudes[x] - further;
+        votes[slots[x] + ((bin + 1) & (BINS - 1))] = further;
+      }
+    }
+
+    private void sumAcross(Rows sums) {
+      for (int cell = 0; cell < CELLS; cell++) {
+        WeightedRuns.sum(
+            cpu.arithmetic(),
+            slotsOfCells[cell],
+            weights[cell],
+            votes,
+            sums.from(0, cell * run),
+            run);
+      }
+    }
+
+    private void sumDown(int top) {
+      for (int cell = 0; cell < CELLS; cell++) {
+        for (int i = 0; i < weights[cell].length; i++) {
+          rowOffsets[i] = rowSums.start((top + firstPixels[cell] + i) % op.side());
+        }
+        WeightedRuns.sum(
+            cpu.arithmetic(),
+            rowOffsets,
+            weights[cell],
+            rowSums.data(),
+            cells.from(cell * CELLS, 0),
+            CELLS * run);
+      }
+    }
+
+    private void collect(int from, int to) {
+      for (int cell = 0; cell < CELLS * CELLS; cell++) {
+        System.arraycopy(
+            cells.data(), from + cell * run, descriptors.data(), to + cell * BINS, BINS);
+      }
+    }
   }
 }

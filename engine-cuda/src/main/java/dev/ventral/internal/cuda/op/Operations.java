@@ -8,10 +8,12 @@ import dev.ventral.engine.op.Concat;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.DenseSift;
 import dev.ventral.engine.op.FilterBank;
+import dev.ventral.engine.op.FisherVector;
 import dev.ventral.engine.op.Flatten;
 import dev.ventral.engine.op.Gather;
 import dev.ventral.engine.op.GatherAt;
 import dev.ventral.engine.op.MatMul;
+import dev.ventral.engine.op.MixtureMoments;
 import dev.ventral.engine.op.Nearest;
 import dev.ventral.engine.op.Normalize;
 import dev.ventral.engine.op.Omp;
@@ -46,6 +48,8 @@ public final class Operations {
           prepared(Correlate.class, Correlator::operation),
           prepared(Omp.class, Pursuit::new),
           prepared(Nearest.class, Matching::new),
+          prepared(MixtureMoments.class, MixtureSums::new),
+          prepared(FisherVector.class, Fisher::new),
           prepared(FilterBank.class, Filtering::new),
           prepared(DenseSift.class, Sift::new));
 

@@ -3,6 +3,7 @@ package dev.ventral.internal.jmh.work;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Op;
+import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.CodeStatistics;
 import dev.ventral.engine.op.Concat;
@@ -10,10 +11,13 @@ import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.DenseSift;
 import dev.ventral.engine.op.FilterBank;
+import dev.ventral.engine.op.FisherVector;
 import dev.ventral.engine.op.Flatten;
 import dev.ventral.engine.op.Gather;
 import dev.ventral.engine.op.GatherAt;
+import dev.ventral.engine.op.GaussianMixture;
 import dev.ventral.engine.op.MatMul;
+import dev.ventral.engine.op.MixtureMoments;
 import dev.ventral.engine.op.Nearest;
 import dev.ventral.engine.op.Normalize;
 import dev.ventral.engine.op.Omp;
@@ -24,6 +28,7 @@ import dev.ventral.engine.op.Reduce;
 import dev.ventral.engine.op.Reduction;
 import dev.ventral.engine.op.Unary;
 import dev.ventral.engine.op.Window;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -47,6 +52,8 @@ public enum Operation {
   FILTER_BANK("FilterBank, 16 scales of 4 over 140 × 140"),
   POOL("Pool, 8 × 8 maxima of two 140 × 140 × 4"),
   NEAREST("Nearest, 500 prototypes of 16 × 16 × 4 over 8 bands"),
+  MIXTURE_MOMENTS("MixtureMoments, 10,000 points of 58, 880 Gaussians"),
+  FISHER_VECTOR("FisherVector, 23 × 41 descriptors of 384, 56 axes, 880 Gaussians"),
   DENSE_SIFT("DenseSift, 16 px at stride 2 over 140 × 140");
 
   private static final Conditioning CENTRED =
@@ -148,8 +155,24 @@ public enum Operation {
                   .map(stride -> (gray + stride - 1) / stride)
                   .mapToObj(cells -> noise.signed(cells, cells, 4))
                   .toArray(Array[]::new));
+      case MIXTURE_MOMENTS ->
+          of(size, new MixtureMoments(mixture(size, noise)), noise.signed(size.extent(10_000), 58));
+      case FISHER_VECTOR ->
+          of(
+              size,
+              new FisherVector(noise.unitRows(56, 384), 2, mixture(size, noise), 1),
+              noise.signed(size.pick(3, 23, 23), size.pick(3, 41, 41), 384));
       case DENSE_SIFT -> of(size, new DenseSift(16, 2), noise.signed(gray, gray, 1));
     };
+  }
+
+  private static GaussianMixture mixture(Size size, Noise noise) {
+    int components = size.extent(880);
+    Array weights = Array.zeros(Shape.of(components, 1));
+    Array variances = Array.zeros(Shape.of(components, 58));
+    Arrays.fill(weights.data(), 1);
+    Arrays.fill(variances.data(), 0.2f);
+    return new GaussianMixture(weights, noise.signed(components, 58), variances, 3);
   }
 
   private static Workload of(Size size, Op op, HostArray... inputs) {
