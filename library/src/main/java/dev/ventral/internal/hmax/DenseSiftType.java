@@ -1,6 +1,7 @@
 package dev.ventral.internal.hmax;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
@@ -14,14 +15,17 @@ import dev.ventral.internal.layer.Positions;
 import dev.ventral.internal.sparse.Workspace;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
+import dev.ventral.layer.Local;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
+import dev.ventral.layer.Transform;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** The layer type {@code dense-sift}: a map of upright SIFT descriptors for each patch size. */
@@ -59,7 +63,18 @@ public final class DenseSiftType implements LayerType {
           "patches of sides %s at stride %d share no centres; nested sides must differ by multiples of twice the stride"
               .formatted(sides, stride));
     }
-    return (learned, planner) -> {
+    return new SiftLayer(sides, stride, nested);
+  }
+
+  private record SiftLayer(List<Integer> sides, int stride, boolean nested)
+      implements Layer, Local {
+    @Override
+    public Window window(int part) {
+      return Window.of(nested ? Collections.max(sides) : sides.get(part), stride);
+    }
+
+    @Override
+    public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
       List<Plan> plans =
           sides.stream().map(side -> planner.apply(new DenseSift(side, stride))).toList();
       return (scope, inputs) -> {
@@ -67,26 +82,25 @@ public final class DenseSiftType implements LayerType {
         for (int i = 0; i < sides.size(); i++) {
           maps.put("side" + sides.get(i), scope.apply(plans.get(i), inputs.get(0).only()));
         }
-        return nested
-            ? Parts.of(nest(scope, List.copyOf(maps.values()), sides, stride))
-            : new Parts(maps);
+        return nested ? Parts.of(nest(scope, List.copyOf(maps.values()))) : new Parts(maps);
       };
-    };
-  }
+    }
 
-  /** Joins the descriptors that share a centre, wherever the largest patch fits. */
-  private static Tensor nest(Scope scope, List<Tensor> maps, List<Integer> sides, int stride) {
-    int largest = Collections.max(sides);
-    List<Shape> grids = maps.get(sides.indexOf(largest)).shapes();
-    try (Workspace work = new Workspace(scope)) {
-      Tensor[] centred = new Tensor[maps.size()];
-      for (int i = 0; i < centred.length; i++) {
-        int margin = (largest - sides.get(i)) / (2 * stride);
-        Tensor positions = work.upload(grids.stream().map(grid -> inside(grid, margin)).toList());
-        centred[i] = work.apply(POINTS, maps.get(i), positions);
+    /** Joins the descriptors that share a centre, wherever the largest patch fits. */
+    private Tensor nest(Scope scope, List<Tensor> maps) {
+      int largest = Collections.max(sides);
+      List<Shape> grids = maps.get(sides.indexOf(largest)).shapes();
+      try (Workspace work = new Workspace(scope)) {
+        Tensor[] centred = maps.stream().map(work::hold).toArray(Tensor[]::new);
+        for (int i = 0; i < centred.length; i++) {
+          int margin = (largest - sides.get(i)) / (2 * stride);
+          if (margin > 0) {
+            List<Array> positions = grids.stream().map(grid -> inside(grid, margin)).toList();
+            centred[i] = work.apply(POINTS, centred[i], work.upload(positions));
+          }
+        }
+        return scope.apply(new Concat(), centred);
       }
-      maps.forEach(Tensor::close);
-      return scope.apply(new Concat(), centred);
     }
   }
 
