@@ -100,7 +100,7 @@ final class Embedding {
         try (Tensor piece = scope.upload(samples.next())) {
           sum =
               Workspace.accumulate(
-                  scope, sum, scope.apply(MatMul.COLUMNS_BY_COLUMNS, piece, piece));
+                  scope, sum, scope.apply(MatMul.COLUMNS_BY_COLUMNS.exactly(), piece, piece));
         }
       }
       return Objects.requireNonNull(sum).read(0);

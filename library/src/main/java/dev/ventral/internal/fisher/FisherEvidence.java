@@ -43,11 +43,12 @@ final class FisherEvidence {
     try (Workspace work = new Workspace(scope)) {
       Tensor points =
           work.apply(
-              Correlate.rowsWith(Embedding.projection(op.axes(), op.span())),
+              Correlate.rowsWith(Embedding.projection(op.axes(), op.span())).exactly(),
               work.upload(Embedding.samples(map)));
       Tensor squares = work.apply(Binary.MULTIPLY, points, points);
       Tensor powers = work.apply(new Concat(), points, squares, work.upload(ones));
-      return softmax(work.apply(Correlate.rowsWith(op.mixture().logShares()), powers).read(0));
+      Correlate logShares = Correlate.rowsWith(op.mixture().logShares()).exactly();
+      return softmax(work.apply(logShares, powers).read(0));
     }
   }
 

@@ -21,7 +21,7 @@ final class Points {
   /** Makes the points of samples, given an {@link Embedding#projection}. */
   Points(Scope scope, Array projection, Iterator<? extends HostArray> samples) {
     this.scope = scope;
-    try (Plan plan = scope.engine().prepare(Correlate.rowsWith(projection))) {
+    try (Plan plan = scope.engine().prepare(Correlate.rowsWith(projection).exactly())) {
       while (samples.hasNext()) {
         try (Tensor piece = scope.upload(samples.next())) {
           pieces.add(scope.apply(plan, piece));
@@ -33,7 +33,7 @@ final class Points {
   /** Returns the points of a few samples. */
   static Array of(Engine engine, Array projection, Array samples) {
     try (Scope scope = engine.newScope()) {
-      return scope.apply(Correlate.rowsWith(projection), scope.upload(samples)).read(0);
+      return scope.apply(Correlate.rowsWith(projection).exactly(), scope.upload(samples)).read(0);
     }
   }
 

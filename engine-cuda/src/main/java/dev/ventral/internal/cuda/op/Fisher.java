@@ -10,9 +10,9 @@ import dev.ventral.internal.kernels.CudaKernel;
 import java.util.Collections;
 import java.util.List;
 
-/** The Fisher vector, in the same few launches for a batch of any number of images and maps. */
+/** The Fisher vector, in a few launches a batch and one matrix product for each image or so. */
 final class Fisher implements Operation.Dense {
-  private static final int MAX_THREADS = 1024;
+  private static final int MAX_THREADS = 256;
 
   private final FisherVector op;
   private final MixtureSums sums;

@@ -1,6 +1,5 @@
 package dev.ventral.internal.cuda.op;
 
-import dev.ventral.engine.Precision;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.GaussianMixture;
 import dev.ventral.engine.op.MixtureMoments;
@@ -95,8 +94,7 @@ final class MixtureSums implements Operation.Dense {
     }
     Buffer powers = powers(context, inputs, embedding, points);
     int longest = context.routes().cramped() ? CRAMPED_SEGMENT : SEGMENT;
-    int chunkRows =
-        Math.max(Math.min(longest, points), context.chunkRows(points, mixture.components()));
+    int chunkRows = Math.min(points, Math.max(longest, context.chunkRows(mixture.components())));
     List<List<Segment>> chunks = chunks(starts, longest, chunkRows);
     int mostSegments = chunks.stream().mapToInt(List::size).max().orElseThrow();
     Buffer logs = context.words((long) chunkRows * mixture.components());
@@ -158,12 +156,19 @@ final class MixtureSums implements Operation.Dense {
     int first = chunk.get(0).first();
     int rows = chunk.get(chunk.size() - 1).end() - first;
     long ownPowers = powers.word((long) first * width);
-    // The logarithms are small differences of large terms, which TF32 would lose.
-    context.stream()
-        .multiply(
-            Blas.Product.ofRows(
-                ownPowers, rows, logShares.address(), components, width, logs.address()),
-            Precision.EXACT);
+    // cuBLAS orders its sums by a product's shape, so each segment has its own, whatever the batch.
+    for (Segment segment : chunk) {
+      Blas.Product product =
+          Blas.Product.ofRows(
+              powers.word((long) segment.first() * width),
+              segment.count(),
+              logShares.address(),
+              components,
+              width,
+              logs.word((long) (segment.first() - first) * components));
+      // The logarithms are small differences of large terms, which TF32 would lose.
+      context.multiply(product, /* exact= */ true);
+    }
     context.launch(
         CudaKernel.MIXTURE_NORMALISERS,
         context.striding(Grid.ofWarps(rows)),
