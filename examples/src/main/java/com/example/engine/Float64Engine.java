@@ -22,6 +22,11 @@ final class Float64Engine implements Engine {
   }
 
   @Override
+  public boolean supports(Op op) {
+    return rest.supports(op);
+  }
+
+  @Override
   public Plan prepare(Op op) {
     return rest.prepare(op);
   }

@@ -1,6 +1,7 @@
 package com.example.layer;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.Conditioning;
@@ -10,12 +11,18 @@ import dev.ventral.engine.op.Pool;
 import dev.ventral.engine.op.Reduction;
 import dev.ventral.engine.op.Unary;
 import dev.ventral.engine.op.Window;
+import dev.ventral.layer.Drawable;
+import dev.ventral.layer.Figure;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
+import dev.ventral.layer.Local;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
+import dev.ventral.layer.Transform;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /**
  * The layer type {@code laws}: at each cell, how strongly eight small texture masks respond (Laws
@@ -42,10 +49,16 @@ public final class LawsType implements LayerType {
 
   @Override
   public Layer create(Settings settings) {
-    return (learned, planner) -> {
+    return new Laws(settings.get(CELLS));
+  }
+
+  /** Being {@link Local} lets a model explain its labels, and {@link Drawable} fills reports. */
+  private record Laws(List<Integer> cells) implements Layer, Local, Drawable {
+    @Override
+    public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
       Plan filter = planner.apply(new Correlate(masks(), Window.of(3, 1), Conditioning.NONE));
       List<Plan> pools =
-          settings.get(CELLS).stream()
+          cells.stream()
               .map(side -> planner.apply(new Pool(Window.of(side, side / 2), Reduction.SUM)))
               .toList();
       return (scope, inputs) -> {
@@ -56,7 +69,18 @@ public final class LawsType implements LayerType {
                 .map(pool -> scope.apply(new Normalize(), scope.apply(pool, energy)))
                 .toList());
       };
-    };
+    }
+
+    /** The masks reach one pixel past each edge of a cell. */
+    @Override
+    public Window window(int part) {
+      return Window.of(cells.get(part) + 2, cells.get(part) / 2);
+    }
+
+    @Override
+    public List<Figure> figures(Context context) {
+      return List.of(new Figure.Sheet("Laws' texture masks", masks().reshape(8, 3, 3, 1)));
+    }
   }
 
   /** Returns every mask but level by level, which sees only brightness. */

@@ -30,11 +30,12 @@ public final class Textures {
 
   private Textures() {}
 
-  /** Takes a folder whose subfolders are classes of at least six pictures. */
+  /** Takes a folder whose subfolders are classes of at least six pictures, and saves a model. */
   public static void main(String[] args) throws IOException {
-    Evaluation result =
-        new Trainer()
-            .evaluate(Recipe.parse(RECIPE), Dataset.read(Path.of(args[0])), new Protocol(3, 3, 1));
+    Recipe recipe = Recipe.parse(RECIPE);
+    Dataset pictures = Dataset.read(Path.of(args[0]));
+    Evaluation result = new Trainer().evaluate(recipe, pictures, new Protocol(3, 3, 1));
     System.out.println(Math.round(result.accuracy()) + "% right, on engine " + result.engine());
+    new Trainer().train(recipe, pictures).save(Path.of("textures.ventral"));
   }
 }
