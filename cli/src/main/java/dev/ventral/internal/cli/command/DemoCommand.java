@@ -52,15 +52,7 @@ public final class DemoCommand extends Subcommand {
     console.note(
         "Drew %d pictures of %d shapes; training on %d of them."
             .formatted(training.size() + test.size(), training.classes().size(), training.size()));
-    Recipe recipe =
-        Recipe.preset("hmp-fast")
-            .set(
-                "input.size=" + SIDE,
-                "a2-patches.samples=20000",
-                "a2-patches.iterations=10",
-                "a2-codes.atoms=200",
-                "a2-codes.samples=6000",
-                "a2-codes.iterations=5");
+    Recipe recipe = Recipe.preset(Recipe.presets().get(0)).set("input.size=" + SIDE);
     Model model = new Trainer(job).train(recipe, training);
     model.save(modelFile);
     Page page =

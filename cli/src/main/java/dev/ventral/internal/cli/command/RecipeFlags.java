@@ -50,7 +50,7 @@ class RecipeFlags {
       names = "--prototypes",
       paramLabel = "FILE|DIR",
       order = 14,
-      description = "Take HMAX prototypes from a MATLAB patch set or a folder of images.")
+      description = "Take prototypes from a MATLAB patch set or a folder of images.")
   @Nullable Path prototypes;
 
   /**
