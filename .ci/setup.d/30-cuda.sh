@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# g++, which builds the GPU emulator, and ptxas, with which scripts/check-ptx assembles the kernels.
-if ! command -v g++ > /dev/null; then
-  apt-get update -q && apt-get install -q -y g++
+# g++ and python3, which build the GPU emulator, and ptxas, which assembles the kernels.
+if ! command -v g++ > /dev/null || ! command -v python3 > /dev/null; then
+  apt_install g++ python3
 fi
 if ! command -v ptxas > /dev/null; then
   export PTXAS="$VENTRAL_TOOLS/ptxas/bin/ptxas"

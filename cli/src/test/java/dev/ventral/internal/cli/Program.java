@@ -67,9 +67,13 @@ final class Program {
         .findFirst();
   }
 
-  /** Skips a test whose tool is missing, except in CI, where that is a failure. */
+  /**
+   * Skips a test whose tool is missing, or fails it where {@code .ci/run} has installed the tools.
+   */
   static void require(boolean present, String tool) {
-    assertThat(present || System.getenv("CI") == null).as(tool + " is available").isTrue();
+    assertThat(present || System.getenv("VENTRAL_REQUIRE_TOOLS") == null)
+        .as(tool + " is available")
+        .isTrue();
     org.junit.jupiter.api.Assumptions.assumeTrue(present, tool + " is not available");
   }
 

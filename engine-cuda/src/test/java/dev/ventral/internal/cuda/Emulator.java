@@ -107,7 +107,7 @@ public final class Emulator implements BeforeEachCallback, AfterEachCallback {
     if (folder == null) {
       if (!canBuild()) {
         String reason = "the emulator needs g++ and python3 on Linux x86-64";
-        assertThat(System.getenv("CI")).as(reason).isNotEqualTo("true");
+        assertThat(System.getenv("VENTRAL_REQUIRE_TOOLS")).as(reason).isNull();
         Assumptions.abort(reason);
       }
       Path built = Path.of(output(new ProcessBuilder(SOURCES.resolve("build").toString())).strip());

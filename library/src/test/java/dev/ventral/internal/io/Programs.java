@@ -29,7 +29,9 @@ public final class Programs {
   /** Runs a script that may use NumPy, SciPy and Pillow, and returns what it prints. */
   public static String python(Path folder, String script) throws IOException, InterruptedException {
     String python = System.getenv("VENTRAL_TEST_PYTHON");
-    assumeTrue(python != null || System.getenv("CI") != null, "VENTRAL_TEST_PYTHON is not set");
+    assumeTrue(
+        python != null || System.getenv("VENTRAL_REQUIRE_TOOLS") != null,
+        "VENTRAL_TEST_PYTHON is not set");
     assertThat(python).as("VENTRAL_TEST_PYTHON").isNotNull();
     return run(new ProcessBuilder(python, "-c", script).directory(folder.toFile()));
   }
