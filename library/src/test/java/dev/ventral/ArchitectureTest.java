@@ -77,7 +77,6 @@ class ArchitectureTest {
   void noTwoClassesOfDifferentPackagesUseEachOther() {
     List<String> circles =
         LIBRARY.stream()
-            .filter(type -> !type.getPackageName().endsWith(".image"))
             .flatMap(
                 type ->
                     used(type)

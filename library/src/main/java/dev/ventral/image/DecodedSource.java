@@ -1,5 +1,7 @@
 package dev.ventral.image;
 
+import dev.ventral.internal.image.StoredImage;
+import java.io.IOException;
 import java.util.function.Function;
 
 /** An image that needs no decoding. */
@@ -10,7 +12,7 @@ record DecodedSource(String name, Image image) implements ImageSource {
   }
 
   @Override
-  public String digest() {
-    return image.digest();
+  public String digest() throws IOException {
+    return StoredImage.behind(image).digest();
   }
 }

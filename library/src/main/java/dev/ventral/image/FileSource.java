@@ -1,14 +1,9 @@
 package dev.ventral.image;
 
 import dev.ventral.internal.image.Decoder;
-import dev.ventral.internal.io.Failures;
 import dev.ventral.internal.io.FileNames;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -39,12 +34,8 @@ record FileSource(Path path) implements ImageSource {
 
   @Override
   public String digest() throws IOException {
-    try (InputStream in = Files.newInputStream(Decoder.requireFile(path))) {
-      MessageDigest digest = DigestUtils.getSha256Digest();
-      in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
-      return HexFormat.of().formatHex(digest.digest());
-    } catch (IOException e) {
-      throw new IOException(Failures.reason(e), e);
-    }
+    MessageDigest digest = DigestUtils.getSha256Digest();
+    digest.update(Decoder.content(path));
+    return HexFormat.of().formatHex(digest.digest());
   }
 }

@@ -2,17 +2,13 @@ package dev.ventral.image;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
+import dev.ventral.internal.image.ArrayImages;
+import dev.ventral.internal.image.ImageHandle;
 import dev.ventral.internal.image.Orientation;
 import dev.ventral.internal.image.Pixels;
 import dev.ventral.internal.image.Rasters;
 import dev.ventral.internal.image.StoredImage;
-import dev.ventral.internal.io.HeapBudget;
 import java.awt.image.BufferedImage;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.util.HexFormat;
-import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A decoded picture, upright and opaque.
@@ -20,15 +16,9 @@ import org.apache.commons.codec.digest.DigestUtils;
  * <p>An image is a view of the pixels that it was made from, so leave those unchanged. It is safe
  * for several threads.
  */
-public final class Image {
-  static {
-    StoredImage.connect(image -> image.stored, Image::new);
-  }
-
-  private final StoredImage stored;
-
+public final class Image extends ImageHandle {
   Image(StoredImage stored) {
-    this.stored = stored;
+    super(stored);
   }
 
   Image(Pixels pixels, Orientation orientation) {
@@ -47,20 +37,43 @@ public final class Image {
    */
   public static Image of(Array pixels) {
     Shape shape = pixels.shape();
-    if (shape.rank() != 2 && shape.rank() != 3) {
-      throw new IllegalArgumentException(
-          "shape %s is not an image; give [height, width, channels]".formatted(shape));
-    }
-    int channels = shape.rank() == 2 ? 1 : shape.extent(2);
+    int channels = channels(shape);
     checkSize(shape.extent(0), shape.extent(1), channels);
     for (float value : pixels.data()) {
       if (!(value >= 0 && value <= 1)) {
         throw new IllegalArgumentException(
-            "pixel value %s is outside 0 to 1; divide 8-bit values by 255".formatted(value));
+            "pixel value %s is outside 0 to 1; divide 8-bit values by 255, or use Image.ofValues"
+                .formatted(value));
       }
     }
     return new Image(
         Pixels.of(shape.extent(1), shape.extent(0), channels, pixels.data()), Orientation.UPRIGHT);
+  }
+
+  /**
+   * Takes values of any range, as a TIFF file of floats holds them. A model reads them over the
+   * range that it learned, and NaN marks a missing value.
+   *
+   * @param values {@code [height, width]} or {@code [height, width, channels]}; the setting {@code
+   *     input.channels} chooses among more than three
+   */
+  public static Image ofValues(Array values) {
+    return ofValues(values, "float32");
+  }
+
+  /**
+   * Takes values that were stored in another type, and treats them as a file of that type.
+   *
+   * @param type NumPy's name for it, such as {@code bool}, {@code uint8} or {@code int16}
+   */
+  public static Image ofValues(Array values, String type) {
+    Shape shape = values.shape();
+    int channels = channels(shape);
+    if (shape.size() == 0) {
+      throw new IllegalArgumentException("shape %s holds no pixels".formatted(shape));
+    }
+    return new Image(
+        ArrayImages.of(shape.extent(1), shape.extent(0), channels, values.data(), type));
   }
 
   /**
@@ -81,12 +94,12 @@ public final class Image {
 
   /** Returns the width in pixels. */
   public int width() {
-    return stored.width();
+    return stored().width();
   }
 
   /** Returns the height in pixels. */
   public int height() {
-    return stored.height();
+    return stored().height();
   }
 
   /** Returns a view of the rectangle whose top left pixel is (x, y). It must lie in the image. */
@@ -96,7 +109,16 @@ public final class Image {
           "a box of %d x %d at (%d, %d) does not lie in an image of %d x %d"
               .formatted(width, height, x, y, width(), height()));
     }
-    return new Image(stored.crop(x, y, width, height));
+    return new Image(stored().crop(x, y, width, height));
+  }
+
+  /**
+   * Returns a view for display, in which samples of more than 8 bits are spread over the values
+   * that this image uses. Otherwise they span their type's whole range, and floats span 0 to 1. A
+   * model needs neither: it reads every image over the range that it learned.
+   */
+  public Image overOwnRange() {
+    return new Image(stored().overOwnRange());
   }
 
   /**
@@ -109,17 +131,7 @@ public final class Image {
    */
   public Array pixels(int height, int width, int channels) {
     checkSize(height, width, channels);
-    if ((long) height * width > (Integer.MAX_VALUE - 8) / channels) {
-      throw new IllegalArgumentException(
-          "%d x %d pixels are more than one array holds; choose a smaller size"
-              .formatted(width, height));
-    }
-    Shape shape = Shape.of(height, width, channels);
-    Orientation orientation = stored.orientation();
-    HeapBudget.require(
-        shape.size() * Float.BYTES * (orientation == Orientation.UPRIGHT ? 1 : 2),
-        "an image resized to " + width + " x " + height);
-    return Array.of(shape, orientation.resample(stored.pixels(), height, width, channels));
+    return stored().resample(height, width, channels);
   }
 
   /**
@@ -128,7 +140,7 @@ public final class Image {
    */
   public Array fit(int longerSide, int channels) {
     checkSize(longerSide, longerSide, channels);
-    return pixels(scaled(height(), longerSide), scaled(width(), longerSide), channels);
+    return stored().fit(longerSide, channels);
   }
 
   @Override
@@ -137,27 +149,19 @@ public final class Image {
   }
 
   boolean hasWideSamples() {
-    return stored.type().isWide();
+    return stored().isWide();
   }
 
-  /** Returns the SHA-256 of the pixels and their layout. */
-  String digest() {
-    MessageDigest digest = DigestUtils.getSha256Digest();
-    Pixels stored = this.stored.pixels();
-    digest.update((toString() + this.stored.orientation()).getBytes(StandardCharsets.US_ASCII));
-    float[] row = new float[stored.width() * stored.channels()];
-    ByteBuffer bytes = ByteBuffer.allocate(row.length * Float.BYTES);
-    for (int y = 0; y < stored.height(); y++) {
-      stored.rows().read(0, y, stored.width(), row);
-      bytes.asFloatBuffer().put(row);
-      digest.update(bytes.array());
+  private StoredImage stored() {
+    return StoredImage.behind(this);
+  }
+
+  private static int channels(Shape shape) {
+    if (shape.rank() != 2 && shape.rank() != 3) {
+      throw new IllegalArgumentException(
+          "shape %s is not an image; give [height, width, channels]".formatted(shape));
     }
-    return HexFormat.of().formatHex(digest.digest());
-  }
-
-  private int scaled(long side, int longerSide) {
-    long longer = Math.max(width(), height());
-    return (int) Math.max(1, (side * longerSide + longer / 2) / longer);
+    return shape.rank() == 2 ? 1 : shape.extent(2);
   }
 
   private static void checkSize(int height, int width, int channels) {

@@ -112,6 +112,23 @@ class ImageFormatsTest {
     assertThatThrownBy(() -> decode(file)).hasMessageContaining("checksum");
   }
 
+  @ParameterizedTest(name = "{0} bytes of {1}")
+  @CsvSource({"40, 0", "40, -1", "100000, 0", "100000, -1"})
+  void aGifWhoseBodyIsOverwrittenIsRefused(int length, byte filler) throws IOException {
+    byte[] file = encode(noise(1, 64, 48, BufferedImage.TYPE_BYTE_GRAY), "gif");
+    for (int from = 900; from < file.length - 50; from += 97) {
+      byte[] damaged = file.clone();
+      Arrays.fill(damaged, from, Math.min(file.length, from + length), filler);
+      try {
+        decode(damaged);
+        // Some codes can stand for others of the same length, which only a checksum would show.
+        assertThat(length).as("accepted from byte %d", from).isLessThan(file.length);
+      } catch (IOException refused) {
+        assertThat(refused).message().containsAnyOf("damaged", "cut short");
+      }
+    }
+  }
+
   @Test
   void aJpegThatLacksOnlyItsEndMarkerIsWhole() throws IOException {
     byte[] file = encode(noise(1, 16, 16, BufferedImage.TYPE_3BYTE_BGR), "jpeg");

@@ -3,6 +3,7 @@ package dev.ventral.image;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ventral.engine.EngineException;
 import dev.ventral.internal.io.Programs;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
@@ -36,6 +37,8 @@ class ImageLimitsTest {
             + Math.round(255 * ImageSource.of(file).read(image -> image.fit(30, 3)).get(0, 0));
       } catch (IOException e) {
         return e.getMessage();
+      } catch (EngineException.OutOfMemory e) {
+        return "error: " + e.getMessage();
       }
     }
   }
@@ -82,7 +85,10 @@ class ImageLimitsTest {
         .filteredOn(line -> line.contains("250 megapixels"))
         .as("%s", lines)
         .hasSize(9);
-    assertThat(lines).anyMatch(line -> line.matches(".*10000 x 10000 pixels needs 287 MB.*-Xmx.*"));
+    assertThat(lines)
+        .as("a sound image is never skipped for want of heap")
+        .anyMatch(
+            line -> line.matches("error: .*10000 x 10000 pixels of photo needs 287 MB.*-Xmx.*"));
   }
 
   @Test

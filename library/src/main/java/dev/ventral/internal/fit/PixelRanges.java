@@ -1,6 +1,7 @@
 package dev.ventral.internal.fit;
 
 import dev.ventral.dataset.Dataset;
+import dev.ventral.engine.Array;
 import dev.ventral.internal.graph.InputType;
 import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.image.RangeSurvey;
@@ -9,6 +10,8 @@ import dev.ventral.internal.run.Network;
 import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Finds the black and white of images with more than eight bits, before any of them is resized. */
@@ -17,16 +20,21 @@ public final class PixelRanges {
 
   private PixelRanges() {}
 
-  /** Gives each input layer that has no range yet that of some images. */
+  /** Gives each input layer the ranges that it lacks, from some images. */
   public static void learn(Runner runner, List<Dataset.Entry> images) {
     learn(runner.network(), input -> survey(input, images, runner.job()));
   }
 
-  /** Gives each input layer that has no range yet that of its survey. */
+  /** Gives each input layer the ranges that it lacks, from its survey. */
   public static void learn(Network network, Function<Node, RangeSurvey> surveyor) {
     for (Node node : network.graph().nodes()) {
-      if (node.isInput() && !network.learned().containsKey(node.name())) {
-        network.define(node.name(), InputType.learn(surveyor.apply(node)));
+      Map<String, Array> kept = network.learned(node.name());
+      // A model saved before ranges were learned goes on reading pixels as it did.
+      boolean predatesRanges = kept.isEmpty() && network.learned().containsKey(node.name());
+      if (node.isInput() && !predatesRanges) {
+        Map<String, Array> ranges = new TreeMap<>(InputType.learn(surveyor.apply(node)));
+        ranges.putAll(kept);
+        network.define(node.name(), ranges);
       }
     }
   }

@@ -130,7 +130,7 @@ public final class InputType implements LayerType {
         learned.isEmpty()
             ? stored.firstPage()
             : stored.view(choice(settings), new RangeRule(statedRange(settings), ranges(learned)));
-    return pixels(settings, view.toImage());
+    return resized(settings, view);
   }
 
   /** As {@link ImageSource#read}, for a use that may refuse the image. */
@@ -194,13 +194,13 @@ public final class InputType implements LayerType {
         "%s must be auto or %s, not '%s'".formatted(setting.name(), form, settings.get(setting)));
   }
 
-  public static Array pixels(Settings settings, Image image) {
+  private static Array resized(Settings settings, StoredImage image) {
     int channels = settings.get(COLOR).equals("rgb") ? 3 : 1;
     OptionalInt size = settings.get(SIZE);
     Array pixels =
         size.isPresent()
             ? image.fit(size.getAsInt(), channels)
-            : image.pixels(image.height(), image.width(), channels);
+            : image.resample(image.height(), image.width(), channels);
     return extended(pixels, settings.get(MINIMUM), Invariance.of(settings) != Invariance.NONE);
   }
 

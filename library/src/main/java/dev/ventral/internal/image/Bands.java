@@ -1,6 +1,7 @@
 package dev.ventral.internal.image;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The numbers that one plane of an image stores, before a range turns them into brightness.
  *
- * @param alpha opacity over the nominal range of the type, or null if the plane is opaque
+ * @param alpha opacity from 0 to the top of the type's nominal range, or null if the plane is
+ *     opaque
  * @param premultiplied whether the channels have been multiplied by alpha
  * @param whiteIsZero whether low values are bright
  */
@@ -98,12 +100,27 @@ record Bands(
         });
   }
 
+  /** Returns whether alpha looks like opacity: somewhere it is full, or everywhere the same. */
+  boolean hasPlausibleAlpha() {
+    if (alpha == null) {
+      return true;
+    }
+    DoubleSummaryStatistics values = new DoubleSummaryStatistics();
+    double[] row = new double[width];
+    for (int y = 0; y < height; y++) {
+      alpha.read(0, y, width, row);
+      Arrays.stream(row).forEach(values);
+    }
+    double most = values.getMax() / type.nominal().high();
+    return most <= 1.01 && most >= (values.getMin() == values.getMax() ? 0.25 : 0.99);
+  }
+
   private float[] opacity(int x, int y, double[] scratch) {
     float[] opacity = new float[scratch.length];
     if (alpha != null) {
       alpha.read(x, y, scratch.length, scratch);
       for (int i = 0; i < opacity.length; i++) {
-        opacity[i] = unit(scratch[i], type.nominal());
+        opacity[i] = Resampler.clip((float) (scratch[i] / type.nominal().high()));
       }
     }
     return opacity;

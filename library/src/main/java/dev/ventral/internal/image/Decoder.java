@@ -1,12 +1,12 @@
 package dev.ventral.internal.image;
 
+import dev.ventral.engine.EngineException;
 import dev.ventral.internal.io.Failures;
 import dev.ventral.internal.io.FileNames;
 import dev.ventral.internal.io.HeapBudget;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -25,6 +25,8 @@ public final class Decoder {
   /** Larger files are mapped, so that their headers are judged before any heap is spent. */
   private static final int MAX_COPIED_BYTES = 1 << 20;
 
+  private static final long HEADER_BYTES = 16 << 20;
+
   private Decoder() {}
 
   /** Decodes a file and applies {@code use}. A failure's message is the reason alone. */
@@ -37,6 +39,8 @@ public final class Decoder {
     byte[] start;
     try {
       start = Format.start(requireFile(file));
+    } catch (ClosedByInterruptException e) {
+      throw new CancellationException("reading an image was interrupted");
     } catch (IOException e) {
       throw new IOException(Failures.reason(e), e);
     }
@@ -62,7 +66,8 @@ public final class Decoder {
     return start;
   }
 
-  private static ByteBuffer content(Path file) throws IOException {
+  /** Returns the bytes of a file. A failure's message is the reason alone. */
+  public static ByteBuffer content(Path file) throws IOException {
     ByteBuffer content;
     try (FileChannel channel = FileChannel.open(requireFile(file))) {
       long size = channel.size();
@@ -98,13 +103,20 @@ public final class Decoder {
         throw new IOException(
             size + " pixels is past the limit of 250 megapixels and 1,000,000 a side; shrink it");
       }
-      long bytes = guard(format, picture::bytes);
-      if (bytes > HeapBudget.limit()) {
-        throw new IOException(HeapBudget.shortage(bytes, "decoding " + size + " pixels"));
-      }
+      long bytes =
+          guard(
+              format,
+              () -> {
+                picture.requireWhole();
+                return picture.bytes();
+              });
+      // An error, not a reason to skip: otherwise results would depend on the heap.
+      String what = "decoding the " + size + " pixels of " + name;
+      HeapBudget.require(bytes, what);
       int permits = HeapShare.acquire(bytes);
       try {
-        return use.apply(StoredImage.of(decode(format, picture, bytes), picture.orientation()));
+        Planes planes = decode(format, picture, bytes, what);
+        return use.apply(StoredImage.of(planes, picture.orientation()));
       } finally {
         HeapShare.release(permits);
       }
@@ -123,48 +135,46 @@ public final class Decoder {
     try {
       return guard(format, () -> open(format, content));
     } catch (OutOfMemoryError e) {
+      // A sound header needs little more than its own length, so with that much free it is at
+      // fault.
+      long needed = HEADER_BYTES + content.limit();
+      Runtime heap = Runtime.getRuntime();
+      if (heap.maxMemory() - heap.totalMemory() + heap.freeMemory() < needed) {
+        throw outOfMemory(needed, "reading a " + format + " header", e);
+      }
       throw new IOException("the " + format + " header is damaged: it asks for a huge table", e);
     }
   }
 
-  private static Planes decode(Format format, Picture picture, long bytes) throws IOException {
+  private static Planes decode(Format format, Picture picture, long bytes, String what)
+      throws IOException {
     try {
       return guard(format, picture::decode);
     } catch (OutOfMemoryError e) {
-      // Not the file's fault: leaving it out would make the result depend on the other threads.
-      String what = "decoding %d x %d pixels".formatted(picture.width(), picture.height());
-      throw (OutOfMemoryError) new OutOfMemoryError(HeapBudget.shortage(bytes, what)).initCause(e);
+      throw outOfMemory(bytes, what, e);
     }
+  }
+
+  private static RuntimeException outOfMemory(long bytes, String what, OutOfMemoryError cause) {
+    RuntimeException failure = new EngineException.OutOfMemory(HeapBudget.shortage(bytes, what));
+    failure.initCause(cause);
+    return failure;
   }
 
   private static Picture open(Format format, ByteBuffer content) throws IOException {
     return switch (format) {
       case JPEG -> JpegPicture.open(content);
       case PNG -> PngPicture.open(content);
-      case TIFF -> TiffPicture.open(content);
+      case TIFF -> new TiffPicture(content);
       case WEBP -> WebpPicture.open(content);
       case PNM -> new PnmPicture(content);
       case GIF -> new GifPicture(content);
-      default -> bmp(content);
+      default -> new BmpPicture(content);
     };
   }
 
-  /** The JDK's reader believes the header's file size, which some writers leave wrong or zero. */
-  private static Picture bmp(ByteBuffer content) throws IOException {
-    ByteBuffer head =
-        ByteBuffer.allocate(6)
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .put(content.slice(0, 2))
-            .putInt(content.limit());
-    return new ReaderPicture(
-        ReaderPicture.jdkReader("bmp"),
-        Orientation.UPRIGHT,
-        head,
-        content.slice(6, content.limit() - 6));
-  }
-
   /** Readers meet damage with exceptions of every kind, often wrapped. */
-  private static <T> T guard(Format format, Callable<T> step) throws IOException {
+  static <T> T guard(Format format, Callable<T> step) throws IOException {
     try {
       return step.call();
     } catch (Exception e) {

@@ -7,13 +7,15 @@ import javax.imageio.metadata.IIOMetadataNode;
 
 /** The first frame of a GIF file, in its place on the canvas. */
 final class GifPicture extends ReaderPicture {
+  private final ByteBuffer file;
   private final int left;
   private final int top;
   private final int canvasWidth;
   private final int canvasHeight;
 
   GifPicture(ByteBuffer file) throws IOException {
-    super(jdkReader("gif"), Orientation.UPRIGHT, file);
+    super(jdkReader("gif"), 0, Orientation.UPRIGHT, file);
+    this.file = file;
     IIOMetadataNode tree =
         (IIOMetadataNode) reader.getImageMetadata(0).getAsTree("javax_imageio_gif_image_1.0");
     IIOMetadataNode frame = (IIOMetadataNode) tree.getElementsByTagName("ImageDescriptor").item(0);
@@ -32,6 +34,11 @@ final class GifPicture extends ReaderPicture {
   @Override
   public int height() {
     return canvasHeight;
+  }
+
+  @Override
+  public void requireWhole() throws IOException {
+    GifBody.requireWhole(file, (long) reader.getWidth(0) * reader.getHeight(0));
   }
 
   @Override

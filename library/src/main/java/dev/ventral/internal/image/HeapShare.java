@@ -1,5 +1,6 @@
 package dev.ventral.internal.image;
 
+import dev.ventral.internal.io.HeapBudget;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 
@@ -10,7 +11,7 @@ import java.util.concurrent.Semaphore;
 final class HeapShare {
   private static final int PERMIT_BYTES = 1 << 16;
   private static final int PERMITS =
-      (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 3 / PERMIT_BYTES);
+      (int) Math.min(Integer.MAX_VALUE, HeapBudget.pictures() / PERMIT_BYTES);
   private static final Semaphore FREE = new Semaphore(PERMITS, true);
 
   /** A thread that reads one picture while it holds another must not wait for itself. */

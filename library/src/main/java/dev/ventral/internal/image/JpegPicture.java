@@ -42,6 +42,7 @@ final class JpegPicture extends ReaderPicture {
   private JpegPicture(Segments segments) throws IOException {
     super(
         jdkReader("jpeg"),
+        0,
         Objects.requireNonNullElse(segments.orientation, Orientation.UPRIGHT),
         segments.kept.toArray(ByteBuffer[]::new));
     this.segments = segments;
@@ -54,6 +55,14 @@ final class JpegPicture extends ReaderPicture {
   @Override
   public long bytes() {
     return (long) width() * height() * segments.components;
+  }
+
+  /** Every block of 8 x 8 pixels takes at least one bit. */
+  @Override
+  public void requireWhole() throws EOFException {
+    if ((long) width() * height() / (64 * Byte.SIZE) > stream.length()) {
+      throw new EOFException();
+    }
   }
 
   @Override

@@ -116,7 +116,7 @@ final class Levels {
       double[] opacity = new double[row.length];
       alpha.read(0, y, row.length, opacity);
       for (int x = 0; x < row.length; x++) {
-        row[x] = opacity[x] > bands.type().nominal().low() ? row[x] : Double.NaN;
+        row[x] = opacity[x] > 0 ? row[x] : Double.NaN;
       }
     }
   }

@@ -18,6 +18,12 @@ interface Picture extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Throws if damage shows without decoding. It is asked before memory is, so that a damaged header
+   * is not taken for a picture too large for the heap.
+   */
+  default void requireWhole() throws IOException {}
+
   Planes decode() throws IOException;
 
   @Override

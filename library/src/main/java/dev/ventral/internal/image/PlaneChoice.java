@@ -1,6 +1,7 @@
 package dev.ventral.internal.image;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -16,18 +17,40 @@ public record PlaneChoice(OptionalInt plane, List<Integer> channels) {
 
   /** Returns whether the choice is what {@link Planes#pixels} shows. */
   boolean isEvident(Planes image) {
-    return image.count() == 1 && channels.isEmpty() && image.hasEvidentColours();
+    return image.count() == 1 && channels.isEmpty() && image.hasEvidentColours(0);
   }
 
   /** Returns the chosen values. An image that is no stack is used whichever plane is asked for. */
   Bands from(Planes image) throws IOException {
-    return image.bands(image.count() == 1 ? 0 : planeIndex(image.count()), channelIndices(image));
+    if (image.count() > 1 && plane.isEmpty() && channels.size() > 1 && image.channels(0) == 1) {
+      return planesAsChannels(image);
+    }
+    int index = image.count() == 1 ? 0 : planeIndex(image.count());
+    return image.bands(index, channelIndices(image, index));
+  }
+
+  /** Many programs save channels as pages, with nothing to tell them from the planes of a stack. */
+  private Bands planesAsChannels(Planes image) throws IOException {
+    List<Bands> chosen = new ArrayList<>();
+    for (int index : indicesAmong(image.count())) {
+      chosen.add(image.bands(index, List.of(0)));
+    }
+    Bands first = chosen.get(0);
+    for (Bands other : chosen) {
+      if (other.width() != first.width()
+          || other.height() != first.height()
+          || !other.type().equals(first.type())) {
+        throw new IOException("the pages that input.channels asks for differ in size or depth");
+      }
+    }
+    return first.withChannels(chosen.stream().map(one -> one.channels().get(0)).toList());
   }
 
   private int planeIndex(int count) throws IOException {
     if (plane.isEmpty()) {
       throw new IOException(
-          "it is a stack of %d planes; choose one with the setting input.plane, as in --set input.plane=%d"
+          ("it is a stack of %d planes; choose one with the setting input.plane, as in --set input.plane=%d"
+                  + ", or take gray planes as colours with input.channels")
               .formatted(count, (count + 1) / 2));
     }
     if (plane.getAsInt() > count) {
@@ -37,16 +60,20 @@ public record PlaneChoice(OptionalInt plane, List<Integer> channels) {
     return plane.getAsInt() - 1;
   }
 
-  private List<Integer> channelIndices(Planes image) throws IOException {
-    int count = image.channels();
+  private List<Integer> channelIndices(Planes image, int index) throws IOException {
+    int count = image.channels(index);
     if (channels.isEmpty()) {
-      if (!image.hasEvidentColours()) {
+      if (!image.hasEvidentColours(index)) {
         throw new IOException(
             "it has %d channels; choose up to three with the setting input.channels, as in --set input.channels=1,2,3"
                 .formatted(count));
       }
       return IntStream.range(0, Math.min(count, 3)).boxed().toList();
     }
+    return indicesAmong(count);
+  }
+
+  private List<Integer> indicesAmong(int count) throws IOException {
     for (int channel : channels) {
       if (channel > count) {
         throw new IOException(

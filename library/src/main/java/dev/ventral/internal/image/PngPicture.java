@@ -1,5 +1,6 @@
 package dev.ventral.internal.image;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -13,6 +14,9 @@ final class PngPicture extends ReaderPicture {
   private static final int BIT_DEPTH = 24;
   private static final int COLOUR_TYPE = 25;
 
+  /** Deflate shrinks nothing more than this. */
+  private static final int BEST_COMPRESSION = 1032;
+
   private final List<ByteBuffer> critical;
   private final int depth;
   private final int transparentGray;
@@ -20,7 +24,7 @@ final class PngPicture extends ReaderPicture {
   private PngPicture(
       List<ByteBuffer> critical, Orientation orientation, int transparentGray, ByteBuffer file)
       throws IOException {
-    super(jdkReader("png"), orientation, file);
+    super(jdkReader("png"), 0, orientation, file);
     this.critical = critical;
     this.transparentGray = transparentGray;
     depth = file.get(BIT_DEPTH);
@@ -60,7 +64,7 @@ final class PngPicture extends ReaderPicture {
   }
 
   @Override
-  public Planes decode() throws IOException {
+  public void requireWhole() throws IOException {
     for (ByteBuffer chunk : critical) {
       CRC32 checksum = new CRC32();
       checksum.update(chunk.slice(0, chunk.limit() - Integer.BYTES));
@@ -68,6 +72,13 @@ final class PngPicture extends ReaderPicture {
         throw new IOException("a checksum is wrong");
       }
     }
+    if ((long) width() * height() * depth / Byte.SIZE > stream.length() * BEST_COMPRESSION) {
+      throw new EOFException();
+    }
+  }
+
+  @Override
+  public Planes decode() throws IOException {
     Planes planes = super.decode();
     if (transparentGray <= 0 || depth >= Byte.SIZE) {
       return planes;

@@ -58,6 +58,13 @@ final class PnmPicture implements Picture {
   }
 
   @Override
+  public void requireWhole() throws EOFException {
+    if (ascii && samples() > file.remaining()) {
+      throw new EOFException();
+    }
+  }
+
+  @Override
   public Planes decode() throws IOException {
     if (ascii) {
       char[] values = new char[(int) samples()];

@@ -39,22 +39,33 @@ public record RangeRule(Optional<ValueRange> stated, Map<String, ValueRange> lea
     if (own != null) {
       return firstThatSuits(levels, List.of(own), BLANK);
     }
-    List<ValueRange> guesses =
-        learned.isEmpty()
-            ? List.of(bands.type().nominal())
-            : List.copyOf(new TreeMap<>(learned).values());
-    return firstThatSuits(levels, guesses, BLANK_IF_GUESSED);
+    if (!learned.isEmpty()) {
+      return firstThatSuits(levels, List.copyOf(new TreeMap<>(learned).values()), BLANK_IF_GUESSED);
+    }
+    // The model saw only eight-bit images. This one may fill its own type, or hold their levels.
+    ValueRange nominal = bands.type().nominal();
+    boolean reachesUp =
+        levels.bulk().filter(used -> used.high() >= BLANK_IF_GUESSED * nominal.high()).isPresent();
+    if (reachesUp && suits(levels, nominal, BLANK)) {
+      return nominal;
+    }
+    return firstThatSuits(
+        levels, List.of(nominal, SampleType.EIGHT_BIT.nominal()), BLANK_IF_GUESSED);
   }
 
   private static ValueRange firstThatSuits(Levels levels, List<ValueRange> ranges, double blank)
       throws IOException {
     for (ValueRange range : ranges) {
-      if (!isClipped(levels, range) && !isBlank(levels, range, blank)) {
+      if (suits(levels, range, blank)) {
         return range;
       }
     }
     ValueRange first = ranges.get(0);
     throw refusal(levels, first, isClipped(levels, first) ? "mostly clipped" : "blank");
+  }
+
+  private static boolean suits(Levels levels, ValueRange range, double blank) {
+    return !isClipped(levels, range) && !isBlank(levels, range, blank);
   }
 
   private static boolean isClipped(Levels levels, ValueRange range) {

@@ -22,6 +22,9 @@ public final class RangeSurvey implements Serializable {
    */
   private static final List<Integer> USUAL_WHITES = List.of(1, 255, 1023, 4095, 16_383, 65_535);
 
+  /** Resampling and rounding leave values a little outside the scale that they were meant for. */
+  private static final double OVERSHOOT = 0.01;
+
   private final TreeMap<String, Extremes> byType;
 
   private RangeSurvey(Map<String, Extremes> byType) {
@@ -49,9 +52,11 @@ public final class RangeSurvey implements Serializable {
     return ranges;
   }
 
-  private static ValueRange scale(ValueRange used) {
+  /** Returns the range over which to read data that uses these values. */
+  static ValueRange scale(ValueRange used) {
     for (int white : USUAL_WHITES) {
-      boolean fits = used.low() >= 0 && used.high() <= white;
+      ValueRange tolerated = new ValueRange(0, white).widened(OVERSHOOT);
+      boolean fits = tolerated.contains(used.low()) && tolerated.contains(used.high());
       if (fits && (used.span() >= white / 2.0 || used.span() == 0)) {
         return new ValueRange(0, white);
       }

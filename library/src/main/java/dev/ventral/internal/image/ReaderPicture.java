@@ -13,22 +13,24 @@ import javax.imageio.ImageReader;
 import javax.imageio.ImageTypeSpecifier;
 import org.jspecify.annotations.Nullable;
 
-/** The first image that an ImageIO reader finds. */
+/** One of the images that an ImageIO reader finds. */
 class ReaderPicture implements Picture {
   final ImageReader reader;
   final BufferStream stream;
+  private final int index;
   private final Orientation orientation;
   private final int width;
   private final int height;
 
-  ReaderPicture(ImageReader reader, Orientation orientation, ByteBuffer... content)
+  ReaderPicture(ImageReader reader, int index, Orientation orientation, ByteBuffer... content)
       throws IOException {
     this.reader = reader;
+    this.index = index;
     this.orientation = orientation;
     stream = new BufferStream(content);
     reader.setInput(stream, false, true);
-    width = reader.getWidth(0);
-    height = reader.getHeight(0);
+    width = reader.getWidth(index);
+    height = reader.getHeight(index);
   }
 
   /** Returns the JDK's own reader, whichever plug-ins the application has put before it. */
@@ -63,7 +65,7 @@ class ReaderPicture implements Picture {
 
   @Override
   public long bytes() throws IOException {
-    ImageTypeSpecifier type = reader.getImageTypes(0).next();
+    ImageTypeSpecifier type = reader.getImageTypes(index).next();
     SampleModel model = type.getSampleModel();
     int bits = DataBuffer.getDataTypeSize(model.getDataType());
     return (long) width * height * model.getNumDataElements() * bits / Byte.SIZE;
@@ -81,7 +83,7 @@ class ReaderPicture implements Picture {
 
   BufferedImage image(@Nullable ImageReadParam param) throws IOException {
     stream.admit((long) width * height);
-    return reader.read(0, param);
+    return reader.read(index, param);
   }
 
   @Override

@@ -1,108 +1,146 @@
 package dev.ventral.internal.image;
 
 import com.twelvemonkeys.imageio.metadata.CompoundDirectory;
-import com.twelvemonkeys.imageio.metadata.Directory;
-import com.twelvemonkeys.imageio.metadata.Entry;
 import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
 import com.twelvemonkeys.imageio.metadata.tiff.TIFFReader;
-import com.twelvemonkeys.imageio.plugins.tiff.TIFFImageReaderSpi;
-import java.awt.image.BufferedImage;
-import java.awt.image.DataBuffer;
-import java.awt.image.WritableRaster;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
-import javax.imageio.ImageReadParam;
 
-/** The first page of a TIFF file. */
-final class TiffPicture extends ReaderPicture {
-  private static final int SIGNED = 2;
-  private static final int UNSPECIFIED = 0;
+/** A TIFF file. Its first plane is decoded at once, and any other when it is asked for. */
+final class TiffPicture implements Picture {
+  private final ByteBuffer file;
+  private final TiffPage firstInFile;
+  private final List<List<TiffPage>> planes;
+  private final TiffPlane first;
 
-  private final Directory tags;
-  private final int fileBytes;
-
-  private TiffPicture(ByteBuffer file, Directory tags) throws IOException {
-    super(
-        new TIFFImageReaderSpi().createReaderInstance(null),
-        Orientation.ofExif(first(tags, TIFF.TAG_ORIENTATION)),
-        file);
-    this.tags = tags;
-    fileBytes = file.limit();
-  }
-
-  static Picture open(ByteBuffer file) throws IOException {
-    var pages = (CompoundDirectory) new TIFFReader().read(new BufferStream(file));
-    if (pages.directoryCount() == 0) {
+  TiffPicture(ByteBuffer file) throws IOException {
+    this.file = file;
+    var directories = (CompoundDirectory) new TIFFReader().read(new BufferStream(file));
+    if (directories.directoryCount() == 0) {
       throw new EOFException();
     }
-    return new TiffPicture(file, pages.getDirectory(0));
+    List<TiffPage> pages =
+        IntStream.range(0, directories.directoryCount())
+            .mapToObj(index -> new TiffPage(index, directories.getDirectory(index), 0, false))
+            .toList();
+    firstInFile = pages.get(0);
+    planes = TiffStack.planes(pages, file.limit());
+    first = new TiffPlane(file, planes.get(0));
+  }
+
+  @Override
+  public int width() {
+    return first.firstPage().width();
+  }
+
+  @Override
+  public int height() {
+    return first.firstPage().height();
+  }
+
+  @Override
+  public long bytes() throws IOException {
+    // Beside the first plane, a stack holds the chosen one, or up to three that serve as channels.
+    return first.bytes() * Math.min(first.channels() == 1 ? 4 : 2, planes.size());
+  }
+
+  @Override
+  public Orientation orientation() {
+    return Orientation.ofExif(first.firstPage().number(TIFF.TAG_ORIENTATION, 1));
   }
 
   @Override
   public boolean isWide() {
-    return first(tags, TIFF.TAG_BITS_PER_SAMPLE) > Byte.SIZE;
+    return planes.stream().anyMatch(plane -> plane.get(0).type().isWide());
+  }
+
+  @Override
+  public void requireWhole() throws IOException {
+    first.requireWhole();
   }
 
   @Override
   public Planes decode() throws IOException {
-    requireWhole(TIFF.TAG_STRIP_OFFSETS, TIFF.TAG_STRIP_BYTE_COUNTS);
-    requireWhole(TIFF.TAG_TILE_OFFSETS, TIFF.TAG_TILE_BYTE_COUNTS);
-    ImageReadParam param = reader.getDefaultReadParam();
-    param.setDestinationType(
-        reader.getRawImageType(0)); // Its first choice loses premultiplication.
-    BufferedImage image = image(param);
-    if (first(tags, TIFF.TAG_SAMPLE_FORMAT) == SIGNED) {
-      makeUnsigned(image.getRaster());
+    if (first.isOrdinary()
+        || !first.firstPage().hasDoubtfulAlpha()
+        || first.bands(List.of(0)).hasPlausibleAlpha()) {
+      return new Decoded(planes, first);
     }
-    long[] extras = numbers(tags, TIFF.TAG_EXTRA_SAMPLES);
-    boolean extraIsNotAlpha = extras.length > 0 && extras[0] == UNSPECIFIED;
-    return Rasters.planes(image, image.getColorModel().hasAlpha() && !extraIsNotAlpha);
+    List<List<TiffPage>> multiband =
+        planes.stream()
+            .map(plane -> plane.stream().map(TiffPage::withAlphaAsChannel).toList())
+            .toList();
+    return new Decoded(multiband, new TiffPlane(file, multiband.get(0)));
   }
 
-  /** Java has a signed sample type for 16 bits only, so the other widths arrive wrapped round. */
-  private static void makeUnsigned(WritableRaster raster) {
-    int type = raster.getDataBuffer().getDataType();
-    if (type != DataBuffer.TYPE_BYTE && type != DataBuffer.TYPE_INT) {
-      return;
-    }
-    int signBit = 1 << (DataBuffer.getDataTypeSize(type) - 1);
-    int[] row = new int[raster.getWidth() * raster.getNumBands()];
-    for (int y = 0; y < raster.getHeight(); y++) {
-      raster.getPixels(0, y, raster.getWidth(), 1, row);
-      Arrays.setAll(row, i -> row[i] ^ signBit);
-      raster.setPixels(0, y, raster.getWidth(), 1, row);
-    }
-  }
+  private final class Decoded implements Planes {
+    private final List<List<TiffPage>> pagesByPlane;
+    private final TiffPlane firstPlane;
+    private final Pixels pixels;
 
-  private static int first(Directory tags, int tag) {
-    return (int) Arrays.stream(numbers(tags, tag)).findFirst().orElse(0);
-  }
+    Decoded(List<List<TiffPage>> pagesByPlane, TiffPlane firstPlane) throws IOException {
+      this.pagesByPlane = pagesByPlane;
+      this.firstPlane = firstPlane;
+      this.pixels = firstPlane.pixels();
+    }
 
-  /** Several of the reader's codecs leave missing rows blank instead of failing. */
-  private void requireWhole(int offsetsTag, int lengthsTag) throws EOFException {
-    long[] offsets = numbers(tags, offsetsTag);
-    long[] lengths = numbers(tags, lengthsTag);
-    for (int i = 0; i < Math.min(offsets.length, lengths.length); i++) {
-      if (offsets[i] + lengths[i] > fileBytes) {
-        throw new EOFException();
+    @Override
+    public Pixels pixels() {
+      return pixels;
+    }
+
+    @Override
+    public Pixels firstPage() throws IOException {
+      if (first.isOrdinary() && first.firstPage().index() == 0) {
+        return pixels;
       }
+      return Decoder.guard(
+          Format.TIFF,
+          () -> {
+            try (Picture page = new TiffColours(file, firstInFile)) {
+              return page.decode().pixels();
+            }
+          });
     }
-  }
 
-  private static long[] numbers(Directory tags, int tag) {
-    Entry entry = tags.getEntryById(tag);
-    if (entry == null) {
-      return new long[0];
+    @Override
+    public boolean isWide() {
+      return TiffPicture.this.isWide();
     }
-    Object value = entry.getValue();
-    if (value instanceof Number number) {
-      return new long[] {number.longValue()};
+
+    @Override
+    public int count() {
+      return planes.size();
     }
-    return IntStream.range(0, java.lang.reflect.Array.getLength(value))
-        .mapToLong(i -> java.lang.reflect.Array.getLong(value, i))
-        .toArray();
+
+    @Override
+    public int channels(int plane) {
+      return plane(plane).channels();
+    }
+
+    @Override
+    public boolean hasEvidentColours(int plane) {
+      return plane(plane).hasEvidentColours();
+    }
+
+    @Override
+    public Bands bands(int index, List<Integer> channels) throws IOException {
+      TiffPlane plane = plane(index);
+      return Decoder.guard(
+          Format.TIFF,
+          () -> {
+            if (index > 0) {
+              plane.requireWhole();
+            }
+            return plane.bands(channels);
+          });
+    }
+
+    private TiffPlane plane(int index) {
+      return index == 0 ? firstPlane : new TiffPlane(file, pagesByPlane.get(index));
+    }
   }
 }

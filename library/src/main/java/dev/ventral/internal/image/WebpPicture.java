@@ -22,7 +22,7 @@ final class WebpPicture extends ReaderPicture {
   private final Chunks chunks;
 
   private WebpPicture(Chunks chunks, ByteBuffer[] colour) throws IOException {
-    super(newReader(), chunks.orientation, colour);
+    super(newReader(), 0, chunks.orientation, colour);
     this.chunks = chunks;
   }
 
@@ -93,7 +93,7 @@ final class WebpPicture extends ReaderPicture {
               .putInt((width - 1) | (height - 1) << 14)
               .array();
       try (ReaderPicture stream =
-          new ReaderPicture(newReader(), Orientation.UPRIGHT, alone("VP8L", header, body))) {
+          new ReaderPicture(newReader(), 0, Orientation.UPRIGHT, alone("VP8L", header, body))) {
         Raster raster = stream.image(null).getRaster();
         for (int i = 0; i < plane.length; i++) {
           plane[i] = (byte) raster.getSample(i % width, i / width, 1);
