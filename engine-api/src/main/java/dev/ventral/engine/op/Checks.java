@@ -48,6 +48,20 @@ final class Checks {
                 .formatted(name, rows.shape()));
   }
 
+  static void unitRows(String noun, Array rows) {
+    for (int row = 0; row < rows.shape().rows(); row++) {
+      double squares = 0;
+      for (float value : rows.row(row)) {
+        squares += (double) value * value;
+      }
+      if (!(Math.abs(squares - 1) < 1e-4)) {
+        throw new IllegalArgumentException(
+            "%s %d has norm %s; divide each by its norm, as the operation Normalize does"
+                .formatted(noun, row, (float) Math.sqrt(squares)));
+      }
+    }
+  }
+
   /** Returns the shape of the windows of an input, which must be as long as the given rows. */
   static Shape windowsLike(String name, Array rows, Window window, Shape input) {
     Shape windows = window.over(input);

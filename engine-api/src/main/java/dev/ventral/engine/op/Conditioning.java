@@ -11,6 +11,9 @@ public record Conditioning(boolean centred, Divisor divisor, float constant) {
   /** Leaves vectors as they are. */
   public static final Conditioning NONE = new Conditioning(false, Divisor.CONSTANT, 1);
 
+  /** Subtracts each vector's mean. */
+  public static final Conditioning CENTRED = new Conditioning(true, Divisor.CONSTANT, 1);
+
   /** What a vector F is divided by. */
   public enum Divisor {
     /** The constant c. */
@@ -26,6 +29,16 @@ public record Conditioning(boolean centred, Divisor divisor, float constant) {
     if (!(constant > 0 && Float.isFinite(constant))) {
       throw new IllegalArgumentException("a divisor's constant must be positive, not " + constant);
     }
+  }
+
+  /** Divides by max(‖F‖, floor), which gives unit length to all but faint vectors. */
+  public Conditioning withFlooredNorm(float floor) {
+    return new Conditioning(centred, Divisor.FLOORED_NORM, floor);
+  }
+
+  /** Divides by √(‖F‖² + softening). */
+  public Conditioning withSoftNorm(float softening) {
+    return new Conditioning(centred, Divisor.SOFT_NORM, softening);
   }
 
   /** Returns the divisor of a vector that, once centred, has this squared norm. */

@@ -12,14 +12,14 @@ import java.util.List;
  * <p>{@code [h, w, c]} gives {@code [down, across, m]}. With {@link Window#POINT} this multiplies a
  * matrix {@code [n, length]} by the transposed filters.
  *
- * @param filters {@code [m, length]}
+ * @param filters {@code [m, length]}; square {@link Filters} of the window's side become such rows
  * @param exact whether it is computed in float32 even at {@link Precision#FAST}
  */
 public record Correlate(Array filters, Window window, Conditioning conditioning, boolean exact)
     implements Op {
-  /** Checks that the filters are a matrix. */
+  /** Checks the filters against the window. */
   public Correlate {
-    Checks.matrix("filters", filters);
+    filters = Filters.rows("filters", filters, window);
   }
 
   /** Makes a correlation at the engine's precision. */
@@ -27,9 +27,29 @@ public record Correlate(Array filters, Window window, Conditioning conditioning,
     this(filters, window, conditioning, false);
   }
 
+  /** Returns the correlation with square {@link Filters} wherever they lie wholly in the input. */
+  public static Correlate of(Array filters) {
+    return new Correlate(filters, Filters.window(filters), Conditioning.NONE);
+  }
+
   /** Returns the operation that multiplies rows, or positions, by the transposed filters. */
   public static Correlate rowsWith(Array filters) {
     return new Correlate(filters, Window.POINT, Conditioning.NONE);
+  }
+
+  /** Sets the step between neighbouring windows. */
+  public Correlate withStride(int stride) {
+    return withWindow(window.withStride(stride));
+  }
+
+  /** Pads the input with zeros, so that at a stride of 1 the output has its height and width. */
+  public Correlate padded() {
+    return withWindow(window.padded());
+  }
+
+  /** Sets what is done to each window first. */
+  public Correlate withConditioning(Conditioning conditioning) {
+    return new Correlate(filters, window, conditioning, exact);
   }
 
   /** Returns this correlation in float32, whatever the engine's precision. */
@@ -41,5 +61,9 @@ public record Correlate(Array filters, Window window, Conditioning conditioning,
   public List<Shape> outputShapes(List<Shape> inputs) {
     Shape windows = Checks.windowsLike("filters", filters, window, Checks.only(this, inputs));
     return List.of(windows.withColumns(filters.shape().rows()));
+  }
+
+  private Correlate withWindow(Window window) {
+    return new Correlate(filters, window, conditioning, exact);
   }
 }

@@ -23,11 +23,13 @@ import java.util.List;
  * <p>In float32 the squared residual is known only to about 10⁻⁶ ‖y‖², so an engine may miss a
  * bound below 10⁻² ‖y‖ by some atoms either way. {@code SparseCoder} meets such bounds.
  *
- * <p>Takes {@code [h, w, c]}, or with {@link Window#POINT} a matrix. Gives the codes {@code [...,
- * m]}, stored sparsely, and the squared residuals {@code [..., 1]}, never negative. A matrix row
- * that is not finite gets an empty code, and disturbs no other row.
+ * <p>Takes {@code [h, w, c]}, or with {@link Window#POINT} a matrix. The first output, which {@code
+ * Scope.apply} returns, is the codes {@code [..., m]}, stored sparsely. The second, which {@code
+ * Scope.run} adds, is what each code leaves unexplained: ‖y − code × atoms‖² {@code [..., 1]},
+ * never negative. A matrix row that is not finite gets an empty code, and disturbs no other row.
  *
- * @param atoms {@code [m, length]}, rows of unit length
+ * @param atoms {@code [m, length]}, rows of unit length; square {@link Filters} of the window's
+ *     side become such rows
  * @param sparsity from 1 to {@code min(m, length, MAX_SPARSITY)}
  * @param tolerance from 0 to 1
  * @param floor keeps rounding noise on a flat patch from being coded; 0 for none
@@ -53,7 +55,7 @@ public record Omp(
 
   /** Checks the sparsity against the atoms, and the stopping rule. */
   public Omp {
-    Checks.matrix("atoms", atoms);
+    atoms = Filters.rows("atoms", atoms, window);
     Shape shape = atoms.shape();
     int limit = Math.min(MAX_SPARSITY, Math.min(shape.rows(), shape.columns()));
     if (sparsity < 1 || sparsity > limit) {
@@ -84,9 +86,36 @@ public record Omp(
     this(atoms, window, conditioning, sparsity, tolerance, floor, 0);
   }
 
+  /**
+   * Returns the operation that codes every window with square atoms, shaped as {@link Filters} are,
+   * or each row or position with the rows of a matrix.
+   *
+   * @throws IllegalArgumentException if an atom's norm is not 1
+   */
+  public static Omp of(Array atoms, int sparsity) {
+    Omp omp = new Omp(atoms, Filters.window(atoms), Conditioning.NONE, sparsity, 0, 0);
+    Checks.unitRows("atom", omp.atoms);
+    return omp;
+  }
+
   /** Returns the operation that codes the rows of a matrix as they are. */
   public static Omp ofRows(Array atoms, int sparsity) {
     return new Omp(atoms, Window.POINT, Conditioning.NONE, sparsity, 0, 0);
+  }
+
+  /** Sets the step between neighbouring windows. */
+  public Omp withStride(int stride) {
+    return withWindow(window.withStride(stride));
+  }
+
+  /** Pads the input with zeros, so that at a stride of 1 the output has its height and width. */
+  public Omp padded() {
+    return withWindow(window.padded());
+  }
+
+  /** Sets what is done to each window first. */
+  public Omp withConditioning(Conditioning conditioning) {
+    return new Omp(atoms, window, conditioning, sparsity, tolerance, floor, maxError);
   }
 
   /** Ends each code once its residual is at most this share of the signal's norm. */
@@ -118,5 +147,9 @@ public record Omp(
   @Override
   public int outputCount() {
     return 2;
+  }
+
+  private Omp withWindow(Window window) {
+    return new Omp(atoms, window, conditioning, sparsity, tolerance, floor, maxError);
   }
 }

@@ -12,6 +12,16 @@ import java.util.Set;
  * no part, so a window at the edge is clipped.
  */
 public record Pool(Window window, Reduction reduction) implements Op {
+  /** Returns max pooling over the windows that lie wholly in the map. */
+  public static Pool max(int side, int stride) {
+    return new Pool(Window.of(side, stride), Reduction.MAX);
+  }
+
+  /** Returns sum pooling over the windows that lie wholly in the map. */
+  public static Pool sum(int side, int stride) {
+    return new Pool(Window.of(side, stride), Reduction.SUM);
+  }
+
   @Override
   public List<Shape> outputShapes(List<Shape> inputs) {
     Checks.require(

@@ -33,6 +33,16 @@ public record Window(int side, int stride, int padBefore, int padAfter) {
     return new Window(side, stride, 0, 0);
   }
 
+  /** Returns this window with another step. */
+  public Window withStride(int stride) {
+    return new Window(side, stride, padBefore, padAfter);
+  }
+
+  /** Returns this window padded so that, at a stride of 1, there is one for every position. */
+  public Window padded() {
+    return new Window(side, stride, (side - 1) / 2, side / 2);
+  }
+
   /** Returns how many windows fit along an axis; 0 if it is empty or too short. */
   public int count(int extent) {
     int room = extent + padBefore + padAfter - side;

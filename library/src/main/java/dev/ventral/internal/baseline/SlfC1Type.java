@@ -15,7 +15,7 @@ import dev.ventral.engine.op.Reduce;
 import dev.ventral.engine.op.Reduction;
 import dev.ventral.engine.op.Window;
 import dev.ventral.image.Image;
-import dev.ventral.internal.layer.Gabor;
+import dev.ventral.internal.layer.GaborFigure;
 import dev.ventral.internal.layer.Positions;
 import dev.ventral.layer.Drawable;
 import dev.ventral.layer.Figure;
@@ -43,8 +43,7 @@ public final class SlfC1Type implements LayerType {
   /** The pixels between cells. A cell pools two such steps, and the filter overhangs by one. */
   static final int STRIDE = 5;
 
-  /** The HMAX scale whose filters are 11 × 11. */
-  private static final int GABOR_SCALE = 2;
+  private static final int GABOR_SIDE = 11;
 
   private static final Window CELL = Window.of(2 * STRIDE, STRIDE);
 
@@ -71,7 +70,7 @@ public final class SlfC1Type implements LayerType {
   private record Levels(Settings settings) implements Layer, Drawable {
     @Override
     public List<Figure> figures(Context context) {
-      return List.of(Gabor.figure(filters()));
+      return List.of(GaborFigure.of(filters().scales()));
     }
 
     @Override
@@ -79,13 +78,13 @@ public final class SlfC1Type implements LayerType {
       return Figure.Style.ORIENTATIONS;
     }
 
-    private List<Array> filters() {
-      return List.of(Gabor.filters(GABOR_SCALE, settings.get(ORIENTATIONS)));
+    private FilterBank filters() {
+      return FilterBank.gabor(settings.get(ORIENTATIONS), GABOR_SIDE);
     }
 
     @Override
     public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
-      Plan bank = planner.apply(new FilterBank(filters(), Gabor.BLACK));
+      Plan bank = planner.apply(filters());
       return (scope, inputs) -> {
         Tensor largest = inputs.get(0).only();
         Tensor fine = inhibit(scope, scope.apply(bank, largest));

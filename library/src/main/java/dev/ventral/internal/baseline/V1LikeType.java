@@ -8,13 +8,14 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Conditioning;
+import dev.ventral.engine.op.Filters;
 import dev.ventral.engine.op.GatherAt;
 import dev.ventral.engine.op.Pool;
 import dev.ventral.engine.op.Reduce;
 import dev.ventral.engine.op.Reduction;
 import dev.ventral.engine.op.Unary;
 import dev.ventral.engine.op.Window;
-import dev.ventral.internal.layer.Gabor;
+import dev.ventral.internal.layer.GaborFigure;
 import dev.ventral.internal.layer.Positions;
 import dev.ventral.layer.Drawable;
 import dev.ventral.layer.Figure;
@@ -64,7 +65,7 @@ public final class V1LikeType implements LayerType {
   private record BoxSums() implements Layer, Drawable {
     @Override
     public List<Figure> figures(Context context) {
-      return List.of(Gabor.figure(List.of(filters())));
+      return List.of(GaborFigure.of(List.of(filters())));
     }
 
     @Override
@@ -92,7 +93,7 @@ public final class V1LikeType implements LayerType {
 
   /** Returns the filters, turned by half a circle since the engine correlates. */
   private static Array filters() {
-    return Gabor.bank(
+    return Filters.normalised(
         PERIODS.size() * ANGLES,
         2 * RADIUS + 1,
         (filter, x, y) -> {

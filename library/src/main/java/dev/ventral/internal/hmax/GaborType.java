@@ -5,7 +5,7 @@ import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.op.FilterBank;
 import dev.ventral.engine.op.Window;
-import dev.ventral.internal.layer.Gabor;
+import dev.ventral.internal.layer.GaborFigure;
 import dev.ventral.layer.Drawable;
 import dev.ventral.layer.Figure;
 import dev.ventral.layer.Layer;
@@ -46,19 +46,18 @@ public final class GaborType implements LayerType {
   private record GaborLayer(int scales, int orientations) implements Layer, Local, Drawable {
     @Override
     public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
-      Plan bank = planner.apply(new FilterBank(banks(), Gabor.BLACK));
+      Plan bank = planner.apply(filters());
       return (scope, inputs) -> Parts.numbered("scale", scope.run(bank, inputs.get(0).only()));
     }
 
     @Override
     public Window window(int scale) {
-      int radius = Gabor.side(scale) / 2;
-      return new Window(Gabor.side(scale), 1, radius, radius);
+      return Window.of(side(scale), 1).padded();
     }
 
     @Override
     public List<Figure> figures(Context context) {
-      return List.of(Gabor.figure(banks()));
+      return List.of(GaborFigure.of(filters().scales()));
     }
 
     @Override
@@ -66,10 +65,13 @@ public final class GaborType implements LayerType {
       return Figure.Style.ORIENTATIONS;
     }
 
-    private List<Array> banks() {
-      return IntStream.range(0, scales)
-          .mapToObj(scale -> Gabor.filters(scale, orientations))
-          .toList();
+    private FilterBank filters() {
+      return FilterBank.gabor(
+          orientations, IntStream.range(0, scales).map(GaborLayer::side).toArray());
+    }
+
+    private static int side(int scale) {
+      return 7 + 2 * scale;
     }
   }
 }
