@@ -16,10 +16,11 @@ public record Dictionary(Array atoms, List<Iteration> history) {
   }
 
   /**
-   * One round of coding the signals and updating the atoms.
+   * One round of updating the atoms and coding the signals. Its figures are those of the best
+   * dictionary so far, so the last round's describe the result.
    *
    * @param error the squared error of the codes, as a share of the signals' energy
-   * @param coherence the mean |cosine| between different atoms, after the update
+   * @param coherence the mean |cosine| between different atoms
    * @param replaced how many unused or duplicate atoms were replaced
    */
   public record Iteration(double error, double coherence, int replaced) {}

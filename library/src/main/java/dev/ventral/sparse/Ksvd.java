@@ -6,12 +6,11 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.internal.sparse.Atoms;
 import dev.ventral.internal.sparse.DictionaryLearner;
+import dev.ventral.internal.sparse.LearnedAtoms;
 import dev.ventral.internal.sparse.Objective;
 import dev.ventral.internal.sparse.Samples;
 import dev.ventral.job.Job;
 import java.util.Arrays;
-import java.util.List;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * Immutable.
  *
  * <p>It minimises relative squared error + β × average mutual coherence, by alternating orthogonal
- * matching pursuit with an update of the atoms. Signals are used as given, without centring.
+ * matching pursuit with an update of the atoms. Signals are used as given, without centring. An
+ * iteration can make things worse, so the result is the best dictionary that any of them reached.
  */
 public final class Ksvd {
   private static final int MAX_ATOMS = 32_768;
@@ -105,28 +105,37 @@ public final class Ksvd {
   public Dictionary learn(Signals signals, Job job) {
     check(signals);
     try (Engine engine = job.openEngine();
-        Samples drawn = new Samples(signals.length(), job)) {
-      draw(signals, drawn, job);
+        Samples drawn = new SignalLoader(signals, samples, job).load(engine)) {
       if (drawn.energy() == 0) {
         throw new IllegalArgumentException("every signal is zero, so there is nothing to learn");
       }
-      Array start = start(drawn, engine, job);
       Objective objective = new Objective(sparsity, incoherence, 0);
-      try (DictionaryLearner learner =
-          new DictionaryLearner(engine, drawn, objective, update, job)) {
-        return learner.learn(
-            "learning atoms", new Dictionary(start, List.of()), iterations, state -> {});
-      }
+      DictionaryLearner learner =
+          update == Update.PARALLEL
+              ? DictionaryLearner.parallel(drawn, objective, job)
+              : DictionaryLearner.sequential(drawn, objective, job);
+      LearnedAtoms learned =
+          learner.learn(
+              "learning atoms",
+              LearnedAtoms.startingFrom(start(drawn, job)),
+              iterations,
+              state -> {});
+      return new Dictionary(
+          learned.best(),
+          learned.history().stream()
+              .map(
+                  step -> new Dictionary.Iteration(step.error(), step.coherence(), step.replaced()))
+              .toList());
     }
   }
 
-  private Array start(Samples drawn, Engine engine, Job job) {
+  private Array start(Samples drawn, Job job) {
     if (initial != null) {
       return Atoms.unit(initial);
     }
     Array start = Atoms.drawn(drawn, atoms, 0, job.random("atoms", 0));
     // With codes held fixed, atoms part slowly; starting apart reaches a lower objective sooner.
-    return incoherence > 0 ? Atoms.spread(start, engine) : start;
+    return incoherence > 0 ? Atoms.spread(start, drawn.scope()) : start;
   }
 
   private void check(Signals signals) {
@@ -160,39 +169,6 @@ public final class Ksvd {
       if (Arrays.stream(Atoms.norms(initial)).anyMatch(norm -> norm == 0)) {
         throw new IllegalArgumentException("an initial atom is zero; give every atom a direction");
       }
-    }
-  }
-
-  /** Copies a random subset in order, scaled by a power of two so that no square underflows. */
-  private void draw(Signals signals, Samples drawn, Job job) {
-    List<Chunk> chunks = Chunk.covering(signals);
-    int exponent =
-        chunks.stream()
-            .flatMapToInt(chunk -> Arrays.stream(chunk.exponents(chunk.read(signals), "signals")))
-            .max()
-            .orElse(0);
-    double scale = Math.scalb(1.0, -exponent);
-    RandomGenerator random = job.random("samples", 0);
-    long wanted = Math.min(samples, signals.count());
-    int length = signals.length();
-    for (Chunk chunk : chunks) {
-      job.checkCancelled();
-      float[] rows = chunk.read(signals).data();
-      float[] kept = new float[rows.length];
-      int count = 0;
-      for (int row = 0; row < chunk.to() - chunk.from(); row++) {
-        if (random.nextLong(signals.count() - chunk.from() - row) < wanted) {
-          for (int i = 0; i < length; i++) {
-            kept[count * length + i] = (float) (rows[row * length + i] * scale);
-          }
-          count++;
-          wanted--;
-        }
-      }
-      drawn.add(
-          Array.of(
-              Shape.of(count, length),
-              kept.length == count * length ? kept : Arrays.copyOf(kept, count * length)));
     }
   }
 

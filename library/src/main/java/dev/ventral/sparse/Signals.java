@@ -13,6 +13,14 @@ public interface Signals {
   /** Returns the signals from {@code from} up to but not including {@code to}, as rows. */
   Array read(long from, long to);
 
+  /**
+   * Returns whether several threads may read at once, and keep what they are given. If so, learning
+   * loads the signals on all of a job's threads.
+   */
+  default boolean isThreadSafe() {
+    return false;
+  }
+
   /** Returns the rows of an array in memory. */
   static Signals of(Array matrix) {
     return new Signals() {
@@ -24,6 +32,11 @@ public interface Signals {
       @Override
       public int length() {
         return matrix.shape().columns();
+      }
+
+      @Override
+      public boolean isThreadSafe() {
+        return true;
       }
 
       @Override

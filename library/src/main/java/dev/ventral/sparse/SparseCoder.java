@@ -2,6 +2,7 @@ package dev.ventral.sparse;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Engine;
+import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
@@ -10,9 +11,9 @@ import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.engine.op.Window;
 import dev.ventral.internal.sparse.Atoms;
-import dev.ventral.internal.sparse.Samples;
 import dev.ventral.job.Job;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -71,7 +72,10 @@ public final class SparseCoder implements AutoCloseable {
 
   /** Returns the codes {@code [n, m]} of signals {@code [n, length]}. */
   public SparseArray encode(Array signals) {
-    return Samples.stack(codes(Signals.of(signals)).toList(), dictionary.rows());
+    List<SparseArray> chunks = codes(Signals.of(signals)).toList();
+    return chunks.isEmpty()
+        ? Array.zeros(Shape.of(0, dictionary.rows())).sparse()
+        : HostArray.stack(chunks).sparse();
   }
 
   /** Checks all the signals, then codes them a chunk at a time as the stream is consumed. */

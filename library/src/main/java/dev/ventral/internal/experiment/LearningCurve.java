@@ -1,18 +1,18 @@
 package dev.ventral.internal.experiment;
 
 import dev.ventral.engine.Array;
-import dev.ventral.engine.Shape;
 import dev.ventral.internal.fit.LayerTraining;
 import dev.ventral.internal.hmp.OmpLayer;
 import dev.ventral.internal.layer.Learned;
 import dev.ventral.internal.sparse.DictionaryLearner;
+import dev.ventral.internal.sparse.LearnedAtoms;
 import dev.ventral.internal.sparse.Objective;
 import dev.ventral.internal.sparse.Samples;
-import dev.ventral.sparse.Dictionary;
-import dev.ventral.sparse.Ksvd;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
@@ -55,72 +55,50 @@ record LearningCurve(Array atoms, Array measures) {
     LayerTraining run =
         lesson.variant(
             List.of(
-                "curve",
+                "best so far",
                 incoherence,
                 iterations,
                 samples.count(),
                 heldOut.count(),
                 heldOut.energy()));
-    Map<String, Array> saved =
-        run.resume()
-            .orElseGet(
-                () ->
-                    Map.of(
-                        "atoms",
-                        layer.start(samples, lesson.random(-1)).atoms(),
-                        "measures",
-                        Array.zeros(Shape.of(0, Measure.values().length))));
-    LearningCurve before =
-        new LearningCurve(Learned.array(saved, "atoms"), Learned.array(saved, "measures"));
-    List<float[]> rows =
-        new ArrayList<>(
-            IntStream.range(0, before.measures.shape().rows())
-                .mapToObj(before.measures::row)
-                .toList());
-    Dictionary start =
-        new Dictionary(
-            before.atoms,
-            rows.stream()
-                .map(
-                    row ->
-                        new Dictionary.Iteration(
-                            row[Measure.TRAINING_ERROR.column], row[Measure.COHERENCE.column], 0))
-                .toList());
-
-    try (DictionaryLearner learner =
-            new DictionaryLearner(
-                lesson.engine(), samples, objective, Ksvd.Update.PARALLEL, lesson.job());
-        DictionaryLearner judge =
-            new DictionaryLearner(
-                lesson.engine(), heldOut, objective, Ksvd.Update.PARALLEL, lesson.job())) {
-      AtomicLong since = new AtomicLong(System.nanoTime());
-      Dictionary learned =
-          learner.learn(
-              "learning with incoherence " + incoherence,
-              start,
-              iterations,
-              state -> {
-                double seconds =
-                    (System.nanoTime() - since.get()) / 1e9
-                        + (rows.isEmpty() ? 0 : rows.get(rows.size() - 1)[Measure.SECONDS.column]);
-                Dictionary.Iteration step = state.history().get(rows.size());
-                rows.add(
-                    new float[] {
-                      (float) step.error(),
-                      (float) judge.error(state.atoms()),
-                      (float) step.coherence(),
-                      (float) seconds
-                    });
-                run.checkpoint(
-                    Map.of(
-                        "atoms",
-                        state.atoms(),
-                        "measures",
-                        Array.ofRows(rows.toArray(float[][]::new))));
-                since.set(System.nanoTime());
-              });
-      return new LearningCurve(learned.atoms(), Array.ofRows(rows.toArray(float[][]::new)));
-    }
+    Optional<Map<String, Array>> saved = run.resume();
+    List<float[]> rows = new ArrayList<>();
+    saved
+        .map(arrays -> Learned.array(arrays, "measures"))
+        .ifPresent(
+            before ->
+                IntStream.range(0, before.shape().rows()).mapToObj(before::row).forEach(rows::add));
+    LearnedAtoms start =
+        saved.map(LearnedAtoms::resumed).orElseGet(() -> layer.start(samples, lesson.random(-1)));
+    DictionaryLearner judge = DictionaryLearner.parallel(heldOut, objective, lesson.job());
+    AtomicLong since = new AtomicLong(System.nanoTime());
+    LearnedAtoms learned =
+        DictionaryLearner.parallel(samples, objective, lesson.job())
+            .learn(
+                "learning with incoherence " + incoherence,
+                start,
+                iterations,
+                download -> {
+                  double seconds =
+                      (System.nanoTime() - since.get()) / 1e9
+                          + (rows.isEmpty()
+                              ? 0
+                              : rows.get(rows.size() - 1)[Measure.SECONDS.column]);
+                  LearnedAtoms state = download.get();
+                  LearnedAtoms.Step step = state.history().get(rows.size());
+                  rows.add(
+                      new float[] {
+                        step.error(),
+                        (float) judge.error(state.best()),
+                        step.coherence(),
+                        (float) seconds
+                      });
+                  Map<String, Array> arrays = new HashMap<>(state.checkpoint());
+                  arrays.put("measures", Array.ofRows(rows.toArray(float[][]::new)));
+                  run.checkpoint(arrays);
+                  since.set(System.nanoTime());
+                });
+    return new LearningCurve(learned.best(), Array.ofRows(rows.toArray(float[][]::new)));
   }
 
   List<Double> values(Measure measure) {

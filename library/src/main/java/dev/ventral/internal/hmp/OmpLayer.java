@@ -5,15 +5,19 @@ import dev.ventral.engine.Engine;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
+import dev.ventral.engine.ResidentArray;
+import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.GatherAt;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.engine.op.Window;
+import dev.ventral.internal.layer.Positions;
 import dev.ventral.internal.sparse.Atoms;
 import dev.ventral.internal.sparse.DictionaryLearner;
 import dev.ventral.internal.sparse.Draw;
+import dev.ventral.internal.sparse.LearnedAtoms;
 import dev.ventral.internal.sparse.Objective;
 import dev.ventral.internal.sparse.SampleRows;
 import dev.ventral.internal.sparse.Samples;
@@ -30,8 +34,6 @@ import dev.ventral.layer.Shardable;
 import dev.ventral.layer.Shards;
 import dev.ventral.layer.Training;
 import dev.ventral.layer.Transform;
-import dev.ventral.sparse.Dictionary;
-import dev.ventral.sparse.Ksvd;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -39,9 +41,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Learns a dictionary from windows of its input by MI-KSVD, and codes every window with it. */
@@ -54,12 +59,10 @@ public final class OmpLayer implements Layer, Local, Drawable, Revealing, Sharda
 
   private final Settings settings;
   private final Window window;
-  private final boolean ofPixels;
 
   OmpLayer(Settings settings) {
     this.settings = settings;
     this.window = Window.of(settings.get(OmpType.WINDOW), settings.get(OmpType.STRIDE));
-    this.ofPixels = settings.get(OmpType.NORMALIZER).equals("patch");
   }
 
   @Override
@@ -79,21 +82,22 @@ public final class OmpLayer implements Layer, Local, Drawable, Revealing, Sharda
 
   @Override
   public Map<String, Array> learn(Training training) {
-    try (Samples samples = sample(training, settings.get(OmpType.SAMPLES));
-        DictionaryLearner learner =
-            new DictionaryLearner(
-                training.engine(), samples, objective(), Ksvd.Update.PARALLEL, training.job())) {
-      Dictionary start =
+    try (Samples samples = sample(training, settings.get(OmpType.SAMPLES))) {
+      LearnedAtoms start =
           training
               .resume()
-              .map(OmpLayer::fromArrays)
+              .map(LearnedAtoms::resumed)
               .orElseGet(() -> start(samples, training.random(-1)));
-      return toArrays(
-          learner.learn(
-              "learning " + training.layer(),
-              start,
-              settings.get(OmpType.ITERATIONS),
-              state -> training.checkpoint(toArrays(state))));
+      boolean checkpoints = training.job().cache().isPresent();
+      return learn(
+          samples,
+          start,
+          training,
+          state -> {
+            if (checkpoints) {
+              training.checkpoint(state.get().checkpoint());
+            }
+          });
     }
   }
 
@@ -132,33 +136,28 @@ public final class OmpLayer implements Layer, Local, Drawable, Revealing, Sharda
 
   @Override
   public Stream<HostArray> rows(Training shard, int first, int total) {
-    return windows(shard, settings.get(OmpType.SAMPLES), first, total);
+    return windows(shard, settings.get(OmpType.SAMPLES), first, total, OmpLayer::readAsStored);
   }
 
   @Override
   public Shards.Summary summarize(
       Iterator<HostArray> rows, List<Array> atoms, Engine engine, Job job) {
-    return ShardedSamples.summarize(rows, atoms.get(0), objective(), engine, job);
+    return ShardedSamples.summarize(rows, objective().coding(atoms.get(0)), engine, job);
   }
 
   @Override
   public Map<String, Array> learn(Shards shards, Training driver) {
-    ShardedSamples samples = new ShardedSamples(shards);
-    checkAny(samples);
-    return toArrays(
-        samples.learn(
-            "learning " + driver.layer(),
-            start(samples, driver.random(-1)),
-            settings.get(OmpType.ITERATIONS),
-            objective(),
-            driver.engine(),
-            driver.job()));
+    try (Scope scope = driver.engine().newScope()) {
+      ShardedSamples samples = new ShardedSamples(shards, scope);
+      checkUsable(samples);
+      return learn(samples, start(samples, driver.random(-1)), driver, state -> {});
+    }
   }
 
-  /** Returns the dictionary that learning starts from. */
-  public Dictionary start(SampleRows samples, RandomGenerator random) {
-    return new Dictionary(
-        Atoms.drawn(samples, settings.get(OmpType.ATOMS), FLAT, random), List.of());
+  /** Returns the atoms that learning starts from. */
+  public LearnedAtoms start(SampleRows samples, RandomGenerator random) {
+    return LearnedAtoms.startingFrom(
+        Atoms.drawn(samples, settings.get(OmpType.ATOMS), FLAT, random));
   }
 
   /** Draws windows evenly from the training images, conditioned exactly as for coding. */
@@ -166,16 +165,16 @@ public final class OmpLayer implements Layer, Local, Drawable, Revealing, Sharda
     String stage = "sampling " + training.layer();
     int images = Math.min(training.size(), count);
     training.job().report(stage, 0, images);
-    Iterator<HostArray> drawn = windows(training, count, 0, training.size()).iterator();
-    HostArray rows = drawn.next();
-    Samples samples = new Samples(rows.shape().columns(), training.job());
-    try {
-      samples.add(rows);
-      for (int done = 1; drawn.hasNext(); done++) {
-        samples.add(drawn.next());
-        training.job().report(stage, done + 1, images);
-      }
-      checkAny(samples);
+    Samples samples = new Samples(training.engine(), training.job());
+    try (Stream<ResidentArray> drawn =
+        windows(training, count, 0, training.size(), samples::hold)) {
+      AtomicInteger done = new AtomicInteger();
+      drawn.forEachOrdered(
+          rows -> {
+            samples.add(rows);
+            training.job().report(stage, done.incrementAndGet(), images);
+          });
+      checkUsable(samples);
       return samples;
     } catch (RuntimeException e) {
       samples.close();
@@ -183,11 +182,27 @@ public final class OmpLayer implements Layer, Local, Drawable, Revealing, Sharda
     }
   }
 
+  private Map<String, Array> learn(
+      SampleRows samples,
+      LearnedAtoms start,
+      Training training,
+      Consumer<Supplier<LearnedAtoms>> observer) {
+    return DictionaryLearner.parallel(samples, objective(), training.job())
+        .learn("learning " + training.layer(), start, settings.get(OmpType.ITERATIONS), observer)
+        .arrays();
+  }
+
   /**
-   * Returns each image's share of {@code count} windows. The training may hold a part of a larger
-   * sample: the images from {@code offset} onwards, of {@code total}.
+   * Cuts each image's share of {@code count} windows, as {@code [share, 1, length]}, and returns
+   * what {@code take} makes of them. The training may hold a part of a larger sample: the images
+   * from {@code offset} onwards, of {@code total}.
    */
-  public Stream<HostArray> windows(Training training, int count, int offset, int total) {
+  private <T> Stream<T> windows(
+      Training training,
+      int count,
+      int offset,
+      int total,
+      BiFunction<Scope, Tensor, List<T>> take) {
     int images = Math.min(total, count);
     return training.visit(
         Math.max(0, images - offset),
@@ -202,19 +217,30 @@ public final class OmpLayer implements Layer, Local, Drawable, Revealing, Sharda
           }
           GatherAt gather =
               new GatherAt(window, conditioning(window.over(maps.shapes().get(0)).columns()));
-          Tensor rows = scope.apply(gather, maps, scope.upload(positions));
-          return IntStream.range(0, rows.items())
-              .<HostArray>mapToObj(ofPixels ? rows::read : rows::readSparse)
-              .toList();
+          return take.apply(scope, scope.apply(gather, maps, scope.upload(positions)));
         });
   }
 
-  /** Refuses a sample that has no window. */
-  public void checkAny(SampleRows samples) {
+  private static List<HostArray> readAsStored(Scope scope, Tensor windows) {
+    List<ResidentArray> kept = scope.keep(windows);
+    try {
+      return kept.stream().map(rows -> Samples.asMatrix(rows.read())).toList();
+    } finally {
+      kept.forEach(ResidentArray::close);
+    }
+  }
+
+  /** Refuses a sample that has no window, or none that would be coded. */
+  private void checkUsable(SampleRows samples) {
     if (samples.count() == 0) {
       throw new IllegalArgumentException(
           "no training image is large enough for a window of side %d; raise input.size or input.minimum"
               .formatted(window.side()));
+    }
+    if (samples.energy() <= (double) FLOOR * samples.count()) {
+      throw new IllegalArgumentException(
+          "all %d sampled windows are blank, so there is nothing to learn; check that the training images are not each of one flat colour"
+              .formatted(samples.count()));
     }
   }
 
@@ -229,33 +255,8 @@ public final class OmpLayer implements Layer, Local, Drawable, Revealing, Sharda
 
   private static Array positions(Shape grid, int count, RandomGenerator random) {
     int[] chosen = Draw.distinct(count, grid.rows(), random);
-    float[] positions = new float[2 * chosen.length];
-    for (int i = 0; i < chosen.length; i++) {
-      int row = chosen[i] / grid.extent(1);
-      positions[2 * i] = row;
-      positions[2 * i + 1] = chosen[i] % grid.extent(1);
-    }
-    return Array.of(Shape.of(chosen.length, 2), positions);
-  }
-
-  /** Returns the arrays that a model keeps of a dictionary. */
-  public static Map<String, Array> toArrays(Dictionary dictionary) {
-    float[][] history =
-        dictionary.history().stream()
-            .map(
-                step ->
-                    new float[] {(float) step.error(), (float) step.coherence(), step.replaced()})
-            .toArray(float[][]::new);
-    return Map.of("atoms", dictionary.atoms(), "history", Array.ofRows(history));
-  }
-
-  private static Dictionary fromArrays(Map<String, Array> arrays) {
-    Array history = Objects.requireNonNull(arrays.get("history"));
-    return new Dictionary(
-        Objects.requireNonNull(arrays.get("atoms")),
-        IntStream.range(0, history.shape().rows())
-            .mapToObj(history::row)
-            .map(step -> new Dictionary.Iteration(step[0], step[1], (int) step[2]))
-            .toList());
+    int across = grid.extent(1);
+    return Positions.of(chosen.length, i -> chosen[i] / across, i -> chosen[i] % across)
+        .reshape(chosen.length, 1, 2);
   }
 }

@@ -1,9 +1,9 @@
 package dev.ventral.internal.sparse;
 
 import dev.ventral.engine.Array;
-import dev.ventral.engine.Engine;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
+import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.CodeStatistics;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 
-/** Makes and measures atoms on the host. */
+/** Makes the atoms that learning starts from, and measures rows on the host. */
 public final class Atoms {
   private Atoms() {}
 
@@ -53,9 +53,17 @@ public final class Atoms {
     FloatBuffer atoms = FloatBuffer.wrap(Array.zeros(Shape.of(count, length)).data());
     int[] order = Draw.distinct(100 * count, samples.count(), random);
     Set<Array> seen = new HashSet<>();
-    for (int from = 0; from < order.length && atoms.hasRemaining(); from += count) {
-      Array rows =
-          samples.rows(Arrays.copyOfRange(order, from, Math.min(from + count, order.length)));
+    // Most samples will do, so each round asks for few more than are lacking, and then for many.
+    for (int from = 0, spare = 8;
+        from < order.length && atoms.hasRemaining();
+        spare = Math.min(count, 4 * spare)) {
+      int wanted = Math.min(count, atoms.remaining() / length + spare);
+      int to = Math.min(order.length, from + wanted);
+      Array rows;
+      try (Tensor chosen = samples.rows(Arrays.copyOfRange(order, from, to))) {
+        rows = chosen.read(0);
+      }
+      from = to;
       double[] norms = norms(rows);
       for (int row = 0; row < norms.length && atoms.hasRemaining(); row++) {
         Array sample = rows.rows(row, row + 1);
@@ -71,28 +79,27 @@ public final class Atoms {
   }
 
   /** Returns the atoms after one update that knows no samples, and so only pushes them apart. */
-  public static Array spread(Array atoms, Engine engine) {
+  public static Array spread(Array atoms, Scope scope) {
     List<Shape> inputs = List.of(atoms.shape(), atoms.shape().withColumns(atoms.shape().rows()));
-    try (Scope scope = engine.newScope();
-        ParallelUpdate update = new ParallelUpdate(scope)) {
-      update.add(
+    try (AtomSet start = AtomSet.of(scope, scope.upload(atoms));
+        CodingPass pass = CodingPass.ofErrors(scope)) {
+      pass.addSums(
           new CodeStatistics()
               .outputShapes(inputs).stream()
                   .map(shape -> scope.upload(Array.zeros(shape)))
                   .toList());
-      return update.improve(atoms, 1).read(0);
+      try (Tensor spread = new ParallelUpdate().improve(start, pass, 1)) {
+        return spread.read(0);
+      }
     }
   }
 
-  /** Returns the average mutual coherence: the mean magnitude off a Gram matrix's diagonal. */
-  public static double coherence(Array gram) {
-    int count = gram.shape().rows();
+  /** Returns the sum of all values. */
+  static double sum(Array values) {
     double sum = 0;
-    for (int row = 1; row < count; row++) {
-      for (int at = row * count; at < row * count + row; at++) {
-        sum += Math.abs(gram.data()[at]);
-      }
+    for (float value : values.data()) {
+      sum += value;
     }
-    return count < 2 ? 0 : 2 * sum / ((double) count * (count - 1));
+    return sum;
   }
 }

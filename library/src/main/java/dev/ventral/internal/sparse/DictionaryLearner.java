@@ -1,76 +1,75 @@
 package dev.ventral.internal.sparse;
 
 import dev.ventral.engine.Array;
-import dev.ventral.engine.Engine;
-import dev.ventral.engine.EngineException;
-import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Tensor;
+import dev.ventral.engine.op.Omp;
 import dev.ventral.job.Job;
-import dev.ventral.sparse.Dictionary;
-import dev.ventral.sparse.Ksvd;
-import java.nio.FloatBuffer;
+import dev.ventral.job.Progress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /**
- * Alternates coding and atom updates. The atoms are its whole state, so a run can be resumed from
- * any iteration with the same bits.
+ * Alternates coding and atom updates, and keeps the best atoms that it meets.
+ *
+ * <p>The atoms never leave the samples' engine: an iteration reads only a few numbers for each.
  */
-public final class DictionaryLearner implements AutoCloseable {
-  /** Each chunk costs an accelerator some twenty launches and a sum as large as the dictionary. */
-  private static final int CHUNKS_PER_LAUNCH = 8;
-
+public final class DictionaryLearner {
+  private final SampleRows samples;
   private final Scope scope;
-  private final Samples samples;
   private final Objective objective;
-  private final Iterations<AtomUpdate> loop;
   private final Job job;
-  private final List<Tensor> resident = new ArrayList<>();
+  private final IntFunction<AtomUpdate> updates;
 
-  /** Moves the samples to the engine, if they fit there; otherwise each iteration streams them. */
-  public DictionaryLearner(
-      Engine engine, Samples samples, Objective objective, Ksvd.Update kind, Job job) {
-    this.scope = engine.newScope();
+  private DictionaryLearner(
+      SampleRows samples, Objective objective, Job job, IntFunction<AtomUpdate> updates) {
     this.samples = samples;
+    this.scope = samples.scope();
     this.objective = objective;
-    this.loop =
-        new Iterations<>(
-            scope,
-            samples,
-            objective,
-            count ->
-                kind == Ksvd.Update.PARALLEL
-                    ? new ParallelUpdate(scope)
-                    : new SequentialUpdate(scope, count, samples),
-            (atoms, update) -> code(atoms, update::observe));
     this.job = job;
-    if (samples.bytes() < (engine.budgetBytes() - engine.liveBytes()) * 0.6) {
-      try {
-        int together = engine.preferredBatch() > 1 ? CHUNKS_PER_LAUNCH : 1;
-        for (int first = 0; first < samples.chunks(); first += together) {
-          resident.add(scope.upload(samples.joined(first, together)));
-        }
-      } catch (EngineException.OutOfMemory | OutOfMemoryError e) {
-        resident.forEach(Tensor::close);
-        resident.clear();
-      }
+    this.updates = updates;
+  }
+
+  /** Returns a learner that moves all atoms at once. */
+  public static DictionaryLearner parallel(SampleRows samples, Objective objective, Job job) {
+    return new DictionaryLearner(samples, objective, job, atoms -> new ParallelUpdate());
+  }
+
+  /** Returns a learner that refits one atom after another, in the heap. */
+  public static DictionaryLearner sequential(Samples samples, Objective objective, Job job) {
+    SequentialUpdate.requireHeap(samples);
+    return new DictionaryLearner(samples, objective, job, SequentialUpdate::new);
+  }
+
+  /**
+   * Iterates until the history is as long as asked.
+   *
+   * @param observer is offered the state after each iteration; taking it downloads the atoms
+   */
+  public LearnedAtoms learn(
+      String stage, LearnedAtoms start, int iterations, Consumer<Supplier<LearnedAtoms>> observer) {
+    job.report(stage, start.history().size(), iterations);
+    if (start.history().size() >= iterations) {
+      return start;
     }
-  }
-
-  /** Iterates until the history is as long as asked, and shows each new state to an observer. */
-  public Dictionary learn(
-      String stage, Dictionary start, int iterations, Consumer<Dictionary> observer) {
-    return loop.run(stage, start, iterations, job, observer);
-  }
-
-  /** Codes the samples as one of several {@link Shards}. There must be at least one sample. */
-  public Statistics statistics(Array atoms) {
-    try (ParallelUpdate update = new ParallelUpdate(scope)) {
-      float[] errors = code(atoms, update::observe);
-      return new Statistics(update.sums(), errors);
+    try (Run run = new Run(start)) {
+      while (run.history.size() < iterations) {
+        LearnedAtoms.Step step = run.iterate(run.history.size() + 1 == iterations);
+        observer.accept(run::read);
+        String detail =
+            String.format(
+                Locale.ROOT,
+                "error %.4f, coherence %.4f, replaced %d",
+                step.error(),
+                step.coherence(),
+                step.replaced());
+        job.report(new Progress(stage, run.history.size(), iterations, detail));
+      }
+      return run.read();
     }
   }
 
@@ -78,34 +77,97 @@ public final class DictionaryLearner implements AutoCloseable {
    * Returns the squared error of coding the samples with some atoms, as a share of their energy.
    */
   public double error(Array atoms) {
-    return loop.relative(code(atoms, (signals, codes) -> {}));
+    try (Tensor uploaded = scope.upload(atoms);
+        CodingPass pass = CodingPass.ofErrors(scope)) {
+      samples.code(objective.coding(atoms), uploaded, pass);
+      return relativeError(pass);
+    }
   }
 
-  @Override
-  public void close() {
-    scope.close();
+  private double relativeError(CodingPass pass) {
+    return pass.readTotalError() / samples.energy();
   }
 
-  /** Codes every chunk, and returns each sample's squared error. */
-  private float[] code(Array atoms, BiConsumer<Tensor, Tensor> observer) {
-    try (Plan omp = scope.engine().prepare(objective.coding(atoms));
-        Workspace results = new Workspace(scope)) {
-      List<Tensor> chunkErrors = new ArrayList<>();
-      int chunks = resident.isEmpty() ? samples.chunks() : resident.size();
-      for (int chunk = 0; chunk < chunks; chunk++) {
-        job.checkCancelled();
-        try (Workspace work = new Workspace(scope)) {
-          Tensor signals =
-              resident.isEmpty() ? work.upload(samples.chunk(chunk)) : resident.get(chunk);
-          List<Tensor> coded = scope.run(omp, signals);
-          chunkErrors.add(results.hold(coded.get(1)));
-          observer.accept(signals, work.hold(coded.get(0)));
+  /** Atoms that have coded every sample, and the update that watched them do so. */
+  private record Coded(AtomSet atoms, CodingPass pass, AtomUpdate update) {}
+
+  /** The state of one run, on the engine. */
+  private final class Run implements AutoCloseable {
+    private final Omp coding;
+    private final List<LearnedAtoms.Step> history;
+    private Coded latest;
+
+    /** The atoms of {@link #latest}, or else a tensor that this run owns. */
+    private Tensor best;
+
+    private LearnedAtoms.Step bestScore;
+
+    Run(LearnedAtoms start) {
+      coding = objective.coding(start.latest());
+      history = new ArrayList<>(start.history());
+      latest = code(AtomSet.of(scope, scope.upload(start.latest())), false);
+      best = history.isEmpty() ? latest.atoms.atoms() : scope.upload(start.best());
+      bestScore = history.isEmpty() ? score(latest) : history.get(history.size() - 1);
+    }
+
+    LearnedAtoms.Step iterate(boolean last) {
+      double penalty = objective.penalty(samples.energy(), latest.atoms.count());
+      AtomSet next = AtomSet.of(scope, latest.update.improve(latest.atoms, latest.pass, penalty));
+      // A sample needs later iterations to become a good atom.
+      DeadAtoms dead =
+          last ? DeadAtoms.NONE : DeadAtoms.among(next, latest.pass, samples, objective.floor());
+      if (dead.count() > 0) {
+        try (AtomSet updated = next) {
+          next = AtomSet.of(scope, dead.replacedIn(updated, samples));
         }
       }
-      // Reading waits for the device, so it comes after all the chunks have been started.
-      FloatBuffer errors = FloatBuffer.allocate(samples.count());
-      chunkErrors.forEach(tensor -> errors.put(tensor.read(0).data()));
-      return errors.array();
+      releaseLatest();
+      latest = code(next, last);
+      LearnedAtoms.Step score = score(latest);
+      if (objective.valueOf(score) <= objective.valueOf(bestScore)) {
+        best.close();
+        best = next.atoms();
+        bestScore = score;
+      }
+      history.add(new LearnedAtoms.Step(bestScore.error(), bestScore.coherence(), dead.count()));
+      return history.get(history.size() - 1);
+    }
+
+    LearnedAtoms read() {
+      Array atoms = best.read(0);
+      return new LearnedAtoms(
+          atoms, isLatestBest() ? atoms : latest.atoms.atoms().read(0), history);
+    }
+
+    @Override
+    public void close() {
+      releaseLatest();
+      best.close();
+    }
+
+    private Coded code(AtomSet atoms, boolean last) {
+      AtomUpdate update = updates.apply(atoms.count());
+      CodingPass pass =
+          last ? CodingPass.ofErrors(scope) : CodingPass.ofStatistics(scope, update::observe);
+      samples.code(coding, atoms.atoms(), pass);
+      return new Coded(atoms, pass, update);
+    }
+
+    private LearnedAtoms.Step score(Coded coded) {
+      return new LearnedAtoms.Step(
+          (float) relativeError(coded.pass), (float) coded.atoms.readCoherence(), 0);
+    }
+
+    private boolean isLatestBest() {
+      return best.equals(latest.atoms.atoms());
+    }
+
+    private void releaseLatest() {
+      latest.pass.close();
+      latest.atoms.gram().close();
+      if (!isLatestBest()) {
+        latest.atoms.atoms().close();
+      }
     }
   }
 }

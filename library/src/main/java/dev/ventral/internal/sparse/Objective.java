@@ -16,6 +16,11 @@ public record Objective(int sparsity, double incoherence, float floor) {
     return atoms < 2 ? 0 : incoherence * energy / ((double) atoms * (atoms - 1));
   }
 
+  /** Returns the value that learning lowers. */
+  double valueOf(LearnedAtoms.Step step) {
+    return step.error() + incoherence * step.coherence();
+  }
+
   /** Returns the operation that codes samples with these atoms. */
   public Omp coding(Array atoms) {
     return new Omp(atoms, Window.POINT, Conditioning.NONE, sparsity, 0, floor);

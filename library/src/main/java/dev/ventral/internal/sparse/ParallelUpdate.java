@@ -1,20 +1,15 @@
 package dev.ventral.internal.sparse;
 
-import dev.ventral.engine.Array;
-import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
-import dev.ventral.engine.Shape;
 import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.Binary;
-import dev.ventral.engine.op.CodeStatistics;
 import dev.ventral.engine.op.MatMul;
 import dev.ventral.engine.op.Normalize;
 import dev.ventral.engine.op.Reduce;
 import dev.ventral.engine.op.Reduction;
+import dev.ventral.engine.op.Scalar;
 import dev.ventral.engine.op.Unary;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import java.util.function.Function;
 
 /**
  * Moves all atoms at once, by projected gradient steps with the codes X held fixed.
@@ -26,79 +21,57 @@ import java.util.List;
 final class ParallelUpdate implements AtomUpdate {
   private static final double SMALLEST_DIAGONAL = 1e-20;
 
-  private final Scope scope;
-  private final Plan statistics;
-  private final List<Tensor> sums = new ArrayList<>();
-
-  ParallelUpdate(Scope scope) {
-    this.scope = scope;
-    this.statistics = scope.engine().prepare(new CodeStatistics());
-  }
-
   @Override
-  public void observe(Tensor signals, Tensor codes) {
-    add(scope.run(statistics, signals, codes));
-  }
-
-  /** Takes in, and will free, the outputs of {@link CodeStatistics} for some more samples. */
-  void add(List<Tensor> terms) {
-    if (sums.isEmpty()) {
-      sums.addAll(terms);
-      return;
-    }
-    for (int i = 0; i < terms.size(); i++) {
-      sums.set(i, Workspace.accumulate(scope, sums.get(i), terms.get(i)));
-    }
-  }
-
-  List<Array> sums() {
-    return sums.stream().map(sum -> sum.read(0)).toList();
-  }
-
-  @Override
-  public float[] users() {
-    return sums.get(2).read(0).data();
-  }
-
-  @Override
-  public Tensor improve(Array atoms, double penalty) {
+  public Tensor improve(AtomSet start, CodingPass pass, double penalty) {
     // Sweeps of large dictionaries rival the coding in cost, and few are needed.
-    int sweeps = atoms.shape().rows() > 512 ? 4 : 10;
-    Tensor current = scope.upload(atoms);
-    try (Tensor steps = scope.upload(stepSizes(sums.get(0).read(0), penalty))) {
-      for (int sweep = 0; sweep < sweeps; sweep++) {
-        try (Tensor previous = current;
-            Tensor descent = descent(previous, penalty)) {
-          current = step(previous, descent, steps);
+    int sweeps = start.count() > 512 ? 4 : 10;
+    try (Tensor curvatures = curvatures(pass, penalty * start.count())) {
+      Tensor atoms = sweep(pass, start.atoms(), work -> start.gram(), curvatures, penalty);
+      for (int sweep = 1; sweep < sweeps; sweep++) {
+        try (Tensor previous = atoms) {
+          atoms =
+              sweep(
+                  pass,
+                  previous,
+                  work -> work.apply(MatMul.ROWS_BY_ROWS, previous, previous),
+                  curvatures,
+                  penalty);
         }
       }
+      return atoms;
     }
-    return current;
   }
 
-  @Override
-  public void close() {
-    sums.forEach(Tensor::close);
-    statistics.close();
-  }
-
-  private Tensor descent(Tensor atoms, double penalty) {
+  /** Moves the atoms once. Their Gram matrix is asked for only if there is a penalty. */
+  private static Tensor sweep(
+      CodingPass pass,
+      Tensor atoms,
+      Function<Workspace, Tensor> gram,
+      Tensor curvatures,
+      double penalty) {
+    Scope scope = pass.scope();
+    Tensor move;
     try (Workspace work = new Workspace(scope)) {
-      Tensor coupling = sums.get(0);
+      Tensor coupling = pass.codeProducts();
       if (penalty > 0) {
         // The diagonal of S pushes each atom along itself, which the tangent step discards.
-        Tensor signs = work.apply(Unary.SIGN, work.apply(MatMul.ROWS_BY_ROWS, atoms, atoms));
+        Tensor signs = work.apply(Unary.SIGN, gram.apply(work));
         coupling =
             work.apply(Binary.ADD, coupling, work.apply(Binary.MULTIPLY.with(penalty), signs));
       }
-      return scope.apply(Binary.SUBTRACT, sums.get(1), work.apply(MatMul.PLAIN, coupling, atoms));
+      Tensor descent =
+          work.apply(
+              Binary.SUBTRACT, pass.signalProducts(), work.apply(MatMul.PLAIN, coupling, atoms));
+      move = scope.apply(Binary.DIVIDE, descent, curvatures);
+    }
+    try (move) {
+      return step(scope, atoms, move);
     }
   }
 
-  /** Returns unit(d + g − (gᵀd)d), where g is the descent direction times the atom's step size. */
-  private Tensor step(Tensor atoms, Tensor descent, Tensor steps) {
+  /** Returns unit(d + g − (gᵀd)d), where g is an atom's move. */
+  private static Tensor step(Scope scope, Tensor atoms, Tensor move) {
     try (Workspace work = new Workspace(scope)) {
-      Tensor move = work.apply(Binary.MULTIPLY, descent, steps);
       Tensor kept;
       try (Tensor products = scope.apply(Binary.MULTIPLY, move, atoms)) {
         Tensor radial = work.apply(new Reduce(Reduction.SUM, Reduce.Axis.COLUMNS), products);
@@ -109,19 +82,21 @@ final class ParallelUpdate implements AtomUpdate {
     }
   }
 
-  private static Array stepSizes(Array a, double penalty) {
-    int count = a.shape().rows();
-    double[] inverseRoots = new double[count];
-    Arrays.setAll(inverseRoots, m -> 1 / Math.sqrt(Math.max(a.get(m, m), SMALLEST_DIAGONAL)));
-    float[] steps = new float[count];
-    for (int m = 0; m < count; m++) {
-      double coupling = 0;
-      for (int j = 0; j < count; j++) {
-        coupling += Math.abs(a.data()[m * count + j]) * inverseRoots[j];
-      }
-      steps[m] =
-          (float) (1 / (Math.max(coupling / inverseRoots[m], SMALLEST_DIAGONAL) + penalty * count));
+  /** Returns c, {@code [m, 1]}, given λM. */
+  private static Tensor curvatures(CodingPass pass, double penalties) {
+    try (Workspace work = new Workspace(pass.scope())) {
+      Scalar floored = Binary.MAX.with(SMALLEST_DIAGONAL);
+      Tensor diagonal = work.apply(floored, work.hold(pass.squaredCoefficients()));
+      Tensor roots = work.apply(Unary.SQRT, diagonal);
+      Tensor sums =
+          work.apply(
+              MatMul.PLAIN,
+              work.apply(Unary.ABS, pass.codeProducts()),
+              work.apply(Binary.DIVIDE, roots, diagonal));
+      return pass.scope()
+          .apply(
+              Binary.ADD.with(penalties),
+              work.apply(floored, work.apply(Binary.MULTIPLY, sums, roots)));
     }
-    return Array.of(Shape.of(count, 1), steps);
   }
 }

@@ -1,93 +1,130 @@
 package dev.ventral.internal.sparse;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
+import dev.ventral.engine.EngineException;
 import dev.ventral.engine.HostArray;
+import dev.ventral.engine.Plan;
+import dev.ventral.engine.ResidentArray;
+import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
-import dev.ventral.internal.io.ScratchFile;
+import dev.ventral.engine.Tensor;
+import dev.ventral.engine.op.Conditioning;
+import dev.ventral.engine.op.Omp;
+import dev.ventral.engine.op.Window;
+import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.job.Job;
-import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Training rows in chunks, on the heap while they are few and on disk after that.
+ * Training rows in chunks {@code [n, 1, length]}, which stay on an engine as far as they fit.
+ * Sparse rows stay sparse.
  *
- * <p>Where chunks end depends only on the rows, so results do not depend on the memory at hand.
+ * <p>Where chunks end depends only on the rows and the kind of engine, so results do not depend on
+ * the memory at hand. Only {@code hold} may be called from several threads.
  */
 public final class Samples implements SampleRows, AutoCloseable {
+  /** The share of an engine's free memory that samples may take. */
+  private static final double SHARE = 0.6;
+
   private static final int CHUNK_VALUES = 1 << 24;
   private static final int CHUNK_ROWS = 1 << 17;
 
-  private final int length;
+  /** Each chunk costs an accelerator some twenty launches and a sum as large as the dictionary. */
+  private static final int LARGER_ON_ACCELERATOR = 4;
+
+  /** A row's place in its chunk is given as a float, so it must stay far below 2²⁴. */
+  private static final int MOST_ROWS = 1 << 22;
+
   private final Job job;
-  private final List<Supplier<HostArray>> chunks = new ArrayList<>();
-  private final List<Integer> firstRows = new ArrayList<>(List.of(0));
-  private final List<HostArray> pending = new ArrayList<>();
-  private long pendingBytes;
-  private long heapLeft;
-  private long bytes;
-  private double energy;
-  private @Nullable ScratchFile overflow;
+  private final Scope scope;
+  private final PendingRows pending;
+  private final SpilledChunks spilled;
+  private final List<Chunk> chunks = new ArrayList<>();
+  private final List<ResidentArray> pieces = new ArrayList<>();
+  private long piecesCost;
+  private int piecesRows;
+  private int count;
+  private int length;
+  private double energy = Double.NaN;
 
-  /** Starts with no rows, and a third of the heap to fill. */
-  public Samples(int length, Job job) {
-    this(length, job, Runtime.getRuntime().maxMemory() / 3);
+  /** Some rows, from {@code first} on, which can be lent to an action as a tensor. */
+  private record Chunk(int first, int end, Consumer<Consumer<Tensor>> lend) {}
+
+  /** Starts with no rows. */
+  public Samples(Engine engine, Job job) {
+    this(
+        engine,
+        job,
+        (long) (SHARE * (engine.budgetBytes() - engine.liveBytes())),
+        engine.isAccelerator() ? HeapBudget.limit() / 2 : 0);
   }
 
-  Samples(int length, Job job, long heapBytes) {
-    this.length = length;
+  /** Starts with no rows, and limits on what the engine and then the heap take before the disk. */
+  Samples(Engine engine, Job job, long engineBytes, long heapBytes) {
     this.job = job;
-    this.heapLeft = heapBytes;
+    this.scope = engine.newScope();
+    this.pending = new PendingRows(engine, engineBytes);
+    this.spilled = new SpilledChunks(job, heapBytes);
   }
 
-  /** Returns how many dense rows of a length make a chunk. */
+  /** Returns how many dense rows of a length are worth reading or coding at once. */
   public static int rowsPerChunk(int length) {
     return Math.max(1, Math.min(CHUNK_ROWS, CHUNK_VALUES / Math.max(1, length)));
   }
 
-  /** Puts the rows of sparse arrays under one another. */
-  public static SparseArray stack(List<SparseArray> pieces, int length) {
-    if (pieces.size() == 1) {
-      return pieces.get(0);
-    }
-    int rows = pieces.stream().mapToInt(piece -> piece.shape().rows()).sum();
-    int[] starts = new int[rows + 1];
-    int[] columns = new int[Math.toIntExact(pieces.stream().mapToLong(SparseArray::entries).sum())];
-    float[] values = new float[columns.length];
-    int row = 0;
-    for (SparseArray piece : pieces) {
-      int offset = starts[row];
-      System.arraycopy(piece.columns(), 0, columns, offset, piece.entries());
-      System.arraycopy(piece.values(), 0, values, offset, piece.entries());
-      for (int end = 1; end < piece.starts().length; end++) {
-        starts[++row] = offset + piece.starts()[end];
-      }
-    }
-    return SparseArray.of(Shape.of(rows, length), starts, columns, values);
+  /** Returns a matrix's values in the shape of a chunk. */
+  public static HostArray asChunk(HostArray rows) {
+    return reshaped(rows, Shape.of(rows.shape().rows(), 1, rows.shape().columns()));
   }
 
-  /** Appends rows. Give all of them densely, or all sparsely. */
+  /** Returns a chunk's values as a matrix. */
+  public static HostArray asMatrix(HostArray rows) {
+    return reshaped(rows, Shape.of(rows.shape().rows(), rows.shape().columns()));
+  }
+
+  /** Keeps items {@code [n, 1, length]} from another scope, until each is given to {@link #add}. */
+  public List<ResidentArray> hold(Scope other, Tensor rows) {
+    return pending.hold(other, rows);
+  }
+
+  /** Keeps the rows of a matrix, which must not change, until they are given to {@link #add}. */
+  public ResidentArray hold(HostArray rows) {
+    return pending.hold(asChunk(rows));
+  }
+
+  /** Appends the rows of a matrix, which must not change. */
   public void add(HostArray rows) {
-    float[] values = rows instanceof SparseArray sparse ? sparse.values() : rows.dense().data();
-    int count = rows instanceof SparseArray sparse ? sparse.entries() : values.length;
-    long size = (rows instanceof SparseArray ? 8L : 4L) * count;
-    if (pendingBytes + size > 4L * CHUNK_VALUES) {
+    add(ResidentArray.of(asChunk(rows)));
+  }
+
+  /** Appends rows that were held, and will close them. */
+  public void add(ResidentArray rows) {
+    // An accelerator expands all but the sparsest rows before it multiplies them.
+    long cost =
+        scope.engine().isAccelerator()
+            ? Float.BYTES * rows.shape().size() / LARGER_ON_ACCELERATOR
+            : rows.bytes();
+    int added = rows.shape().rows();
+    if (piecesCost + cost > (long) Float.BYTES * CHUNK_VALUES || piecesRows > MOST_ROWS - added) {
       flush();
     }
-    for (int i = 0; i < count; i++) {
-      energy += (double) values[i] * values[i];
-    }
-    pending.add(rows);
-    pendingBytes += size;
+    pieces.add(rows);
+    piecesCost += cost;
+    piecesRows += added;
+    count = Math.addExact(count, added);
+    length = rows.shape().columns();
+    energy = Double.NaN;
   }
 
   @Override
   public int count() {
-    return firstRow(chunks());
+    return count;
   }
 
   @Override
@@ -97,118 +134,121 @@ public final class Samples implements SampleRows, AutoCloseable {
 
   @Override
   public double energy() {
+    if (Double.isNaN(energy)) {
+      energy = count == 0 ? 0 : sumSquares();
+    }
     return energy;
   }
 
-  long bytes() {
-    flush();
-    return bytes;
-  }
-
-  /** Returns the number of chunks. */
-  public int chunks() {
-    flush();
-    return chunks.size();
-  }
-
-  /** Returns one chunk, as a matrix. */
-  public HostArray chunk(int index) {
-    return chunks.get(index).get();
-  }
-
-  /** Returns up to {@code count} neighbouring chunks as one matrix. */
-  HostArray joined(int first, int count) {
-    return join(
-        IntStream.range(first, Math.min(chunks(), first + count)).mapToObj(this::chunk).toList());
-  }
-
-  int firstRow(int chunk) {
-    return firstRows.get(chunk);
-  }
-
-  /** Returns chosen rows, reading each chunk at most once. */
   @Override
-  public Array rows(int[] indices) {
-    Array rows = Array.zeros(Shape.of(indices.length, length));
-    for (int index = 0; index < chunks(); index++) {
-      HostArray chunk = null;
-      for (int wanted = 0; wanted < indices.length; wanted++) {
-        if (indices[wanted] >= firstRow(index) && indices[wanted] < firstRow(index + 1)) {
-          chunk = chunk == null ? chunk(index) : chunk;
-          copyRow(chunk, indices[wanted] - firstRow(index), rows.data(), wanted * length);
-        }
+  public Scope scope() {
+    return scope;
+  }
+
+  /** Shows each chunk in order to an action, which must neither close nor keep it. */
+  public void forEachChunk(Consumer<Tensor> action) {
+    flush();
+    for (Chunk chunk : chunks) {
+      job.checkCancelled();
+      chunk.lend.accept(action);
+    }
+  }
+
+  @Override
+  public Tensor rows(int[] indices) {
+    flush();
+    RowChoice choice = new RowChoice(scope, indices);
+    for (Chunk chunk : chunks) {
+      if (choice.wantsAny(chunk.first, chunk.end)) {
+        chunk.lend.accept(rows -> choice.takeFrom(rows, chunk.first));
       }
     }
-    return rows;
+    return choice.rows();
+  }
+
+  @Override
+  public void code(Omp op, Tensor atoms, CodingPass results) {
+    try (Plan plan = scope.prepare(op, atoms)) {
+      forEachChunk(
+          signals -> {
+            List<Tensor> coded = scope.run(plan, signals);
+            try (Tensor codes = coded.get(0)) {
+              results.addCodes(signals, codes);
+              results.addErrors(coded.get(1));
+            }
+          });
+    }
   }
 
   @Override
   public void close() {
-    if (overflow != null) {
-      overflow.close();
+    try (scope;
+        spilled) {
+      pending.close();
     }
   }
 
-  private void copyRow(HostArray chunk, int row, float[] into, int offset) {
-    if (chunk instanceof SparseArray sparse) {
-      for (int entry = sparse.starts()[row]; entry < sparse.starts()[row + 1]; entry++) {
-        into[offset + sparse.columns()[entry]] = sparse.values()[entry];
-      }
-    } else {
-      System.arraycopy(chunk.dense().data(), row * length, into, offset, length);
-    }
-  }
-
-  private void flush() {
-    if (pending.isEmpty()) {
+  /** Ends the chunk that is being filled. */
+  void flush() {
+    if (piecesRows == 0) {
       return;
     }
-    HostArray chunk = join(pending);
-    pending.clear();
-    pendingBytes = 0;
-    firstRows.add(Math.addExact(firstRow(chunks.size()), chunk.shape().rows()));
-    bytes += chunk.bytes();
-    heapLeft -= chunk.bytes();
-    chunks.add(heapLeft >= 0 ? () -> chunk : park(chunk));
+    try {
+      long bytes = pieces.stream().mapToLong(ResidentArray::bytes).sum();
+      Optional<Tensor> resident =
+          pending.exchange(pieces, bytes) ? stackOnEngine() : Optional.empty();
+      chunks.add(
+          new Chunk(
+              count - piecesRows,
+              count,
+              resident.isPresent() ? action -> action.accept(resident.get()) : spill()));
+    } finally {
+      pieces.forEach(ResidentArray::close);
+      pieces.clear();
+      piecesCost = 0;
+      piecesRows = 0;
+    }
   }
 
-  private HostArray join(List<HostArray> pieces) {
-    if (pieces.size() == 1) {
-      return pieces.get(0);
+  private Optional<Tensor> stackOnEngine() {
+    try (Tensor loaded = scope.load(pieces)) {
+      return Optional.of(scope.stack(loaded));
+    } catch (EngineException.OutOfMemory e) {
+      return Optional.empty();
     }
-    if (pieces.get(0) instanceof SparseArray) {
-      return stack(pieces.stream().map(HostArray::sparse).toList(), length);
-    }
-    Array joined =
-        Array.zeros(Shape.of(pieces.stream().mapToInt(rows -> rows.shape().rows()).sum(), length));
-    FloatBuffer into = FloatBuffer.wrap(joined.data());
-    pieces.forEach(rows -> into.put(rows.dense().data()));
-    return joined;
   }
 
-  private Supplier<HostArray> park(HostArray chunk) {
-    if (overflow == null) {
-      overflow = new ScratchFile(job.cache());
-    }
-    ScratchFile file = overflow;
-    Shape shape = chunk.shape();
-    if (chunk instanceof SparseArray sparse) {
-      int[] starts = sparse.starts();
-      long columnsAt = file.append(sparse.columns());
-      long valuesAt = file.append(sparse.values());
-      return () -> {
-        int entries = starts[starts.length - 1];
-        SparseArray read = SparseArray.of(shape, starts, new int[entries], new float[entries]);
-        file.read(columnsAt, read.columns());
-        file.read(valuesAt, read.values(), 0, entries);
-        return read;
-      };
-    }
-    long at = file.append(chunk.dense().data());
-    return () -> {
-      Array read = Array.zeros(shape);
-      file.read(at, read.data(), 0, read.data().length);
-      return read;
+  private Consumer<Consumer<Tensor>> spill() {
+    Supplier<HostArray> chunk =
+        spilled.add(HostArray.stack(pieces.stream().map(ResidentArray::read).toList()));
+    return action -> {
+      try (Tensor rows = scope.upload(chunk.get())) {
+        action.accept(rows);
+      }
     };
+  }
+
+  /** A pursuit that can take no atom leaves each row's energy as residual, and expands no row. */
+  private double sumSquares() {
+    Array atom = Array.zeros(Shape.of(1, length));
+    atom.data()[0] = 1;
+    Omp nothing = new Omp(atom, Window.POINT, Conditioning.NONE, 1, 0, Float.MAX_VALUE);
+    try (Workspace work = new Workspace(scope);
+        Plan plan = scope.prepare(nothing, work.upload(atom))) {
+      List<Tensor> energies = new ArrayList<>();
+      forEachChunk(
+          rows -> {
+            List<Tensor> coded = scope.run(plan, rows);
+            coded.get(0).close();
+            energies.add(work.hold(coded.get(1)));
+          });
+      return scope.read(energies).stream().mapToDouble(items -> Atoms.sum(items.get(0))).sum();
+    }
+  }
+
+  private static HostArray reshaped(HostArray rows, Shape shape) {
+    return rows instanceof SparseArray sparse
+        ? SparseArray.of(shape, sparse.starts(), sparse.columns(), sparse.values())
+        : Array.of(shape, rows.dense().data());
   }
 }

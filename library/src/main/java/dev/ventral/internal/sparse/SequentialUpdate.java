@@ -1,9 +1,9 @@
 package dev.ventral.internal.sparse;
 
 import dev.ventral.engine.Array;
-import dev.ventral.engine.Scope;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.Tensor;
+import dev.ventral.internal.io.HeapBudget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 final class SequentialUpdate implements AtomUpdate {
   private static final int PENALTY_STEPS = 5;
 
-  private final Scope scope;
   private final List<List<Use>> usesByAtom;
 
   /** One sample's use of an atom. Samples share their residual between all their uses. */
@@ -33,15 +32,16 @@ final class SequentialUpdate implements AtomUpdate {
     }
   }
 
-  SequentialUpdate(Scope scope, int atoms, Samples samples) {
-    long needed = 2 * (4L * samples.length() + 128) * samples.count();
-    if (needed > Runtime.getRuntime().maxMemory()) {
-      throw new IllegalArgumentException(
-          "the sequential update of %d signals needs a heap of %d MB but has %d MB; use the parallel update, or fewer samples"
-              .formatted(samples.count(), needed >> 20, Runtime.getRuntime().maxMemory() >> 20));
-    }
-    this.scope = scope;
+  SequentialUpdate(int atoms) {
     this.usesByAtom = Stream.<List<Use>>generate(ArrayList::new).limit(atoms).toList();
+  }
+
+  /** Refuses samples that the heap cannot hold beside their residuals. */
+  static void requireHeap(SampleRows samples) {
+    HeapBudget.require(
+        2 * (4L * samples.length() + 128) * samples.count(),
+        "unlike the parallel update, the sequential update of %d signals"
+            .formatted(samples.count()));
   }
 
   @Override
@@ -57,16 +57,8 @@ final class SequentialUpdate implements AtomUpdate {
   }
 
   @Override
-  public float[] users() {
-    float[] users = new float[usesByAtom.size()];
-    for (int atom = 0; atom < users.length; atom++) {
-      users[atom] = usesByAtom.get(atom).size();
-    }
-    return users;
-  }
-
-  @Override
-  public Tensor improve(Array start, double penalty) {
+  public Tensor improve(AtomSet current, CodingPass pass, double penalty) {
+    Array start = current.atoms().read(0);
     float[][] atoms =
         IntStream.range(0, usesByAtom.size()).mapToObj(start::row).toArray(float[][]::new);
     for (int m = 0; m < atoms.length; m++) {
@@ -87,11 +79,10 @@ final class SequentialUpdate implements AtomUpdate {
         add(use.residual, -dot(use.residual, atoms[m]), atoms[m]);
       }
     }
-    return scope.upload(Array.ofRows(atoms));
+    // The residuals must go before the next pass makes its own.
+    usesByAtom.forEach(List::clear);
+    return current.scope().upload(Array.ofRows(atoms));
   }
-
-  @Override
-  public void close() {}
 
   private static float[] refit(float[][] atoms, int m, float[] b, double penalty) {
     float[] d = unit(b);
