@@ -88,10 +88,7 @@ public final class SlfC1Type implements LayerType {
       return (scope, inputs) -> {
         Tensor largest = inputs.get(0).only();
         Tensor fine = inhibit(scope, scope.apply(bank, largest));
-        List<Image> images =
-            IntStream.range(0, largest.items())
-                .mapToObj(item -> Image.of(largest.read(item)))
-                .toList();
+        List<Image> images = scope.read(largest).stream().map(Image::of).toList();
         List<Tensor> levels = new ArrayList<>();
         while (levels.size() < settings.get(LEVELS)) {
           double divisor = Math.pow(SHRINK, levels.size() + 1);

@@ -198,9 +198,7 @@ final class MatchLayer implements Layer, Explainable, Drawable, Revealing {
     }
     Tensor images = inputs.get(1).only();
     List<List<Region>> regions =
-        IntStream.range(0, images.items())
-            .mapToObj(item -> HessianAffine.detect(Plane.of(images.read(item))))
-            .toList();
+        scope.read(images).stream().map(image -> HessianAffine.detect(Plane.of(image))).toList();
     List<Tensor> cells = new ArrayList<>();
     for (Tensor map : inputs.get(0).tensors()) {
       int part = cells.size();

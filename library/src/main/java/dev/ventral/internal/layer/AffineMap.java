@@ -64,10 +64,7 @@ public final class AffineMap {
    * An engine that works item by item would read all the weights for each; this reads them once.
    */
   private static Tensor stacked(Scope scope, Plan product, Tensor rows) {
-    float[][] vectors =
-        IntStream.range(0, rows.items())
-            .mapToObj(item -> rows.read(item).data())
-            .toArray(float[][]::new);
+    float[][] vectors = scope.read(rows).stream().map(Array::data).toArray(float[][]::new);
     Array products = scope.apply(product, scope.upload(Array.ofRows(vectors))).read(0);
     return scope.upload(
         IntStream.range(0, vectors.length)

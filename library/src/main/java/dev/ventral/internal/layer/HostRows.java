@@ -8,7 +8,6 @@ import dev.ventral.engine.op.Flatten;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Rows;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Moves feature vectors between a scope and the layers that compute on the host. */
@@ -31,7 +30,7 @@ public final class HostRows {
                   .formatted(length, shape.columns()));
         }
       }
-      return IntStream.range(0, joined.items()).mapToObj(item -> joined.read(item).row(0)).toList();
+      return scope.read(joined).stream().map(row -> row.row(0)).toList();
     }
   }
 

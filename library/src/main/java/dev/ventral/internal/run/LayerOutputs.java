@@ -1,13 +1,14 @@
 package dev.ventral.internal.run;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
-import dev.ventral.engine.Tensor;
 import dev.ventral.layer.Parts;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,15 +16,18 @@ import java.util.Objects;
 
 /** One image's outputs on the host: for each of some layers, its parts in order. */
 public record LayerOutputs(Map<String, Map<String, Array>> byLayer) {
-  /** Downloads some layers' outputs, and returns them image by image. */
-  static List<LayerOutputs> read(List<String> layers, List<Parts> outputs) {
+  /** Downloads some layers' outputs with one wait, and returns them image by image. */
+  static List<LayerOutputs> read(Scope scope, List<String> layers, List<Parts> outputs) {
+    List<List<Array>> byPart =
+        scope.read(outputs.stream().flatMap(parts -> parts.tensors().stream()).toList());
     List<LayerOutputs> images = new ArrayList<>();
-    for (int item = 0; item < outputs.get(0).tensors().get(0).items(); item++) {
+    for (int item = 0; item < byPart.get(0).size(); item++) {
+      Iterator<List<Array>> nextPart = byPart.iterator();
       Map<String, Map<String, Array>> byLayer = new HashMap<>();
       for (int layer = 0; layer < layers.size(); layer++) {
         Map<String, Array> parts = new LinkedHashMap<>();
-        for (Map.Entry<String, Tensor> part : outputs.get(layer).byName().entrySet()) {
-          parts.put(part.getKey(), part.getValue().read(item));
+        for (String part : outputs.get(layer).byName().keySet()) {
+          parts.put(part, nextPart.next().get(item));
         }
         byLayer.put(layers.get(layer), parts);
       }

@@ -54,7 +54,7 @@ public final class Pass {
 
   /** Downloads some of the outputs, and returns them image by image. */
   public List<Result<LayerOutputs>> read(Map<String, Parts> outputs, List<String> layers) {
-    List<LayerOutputs> values = LayerOutputs.read(layers, Network.select(outputs, layers));
+    List<LayerOutputs> values = LayerOutputs.read(scope, layers, Network.select(outputs, layers));
     return IntStream.range(0, batch.size())
         .mapToObj(i -> batch.get(i).with(values.get(i)))
         .toList();
@@ -84,6 +84,7 @@ public final class Pass {
   private List<LayerOutputs> readView(List<String> layers, int view) {
     try (Scope own = scope.engine().newScope()) {
       return LayerOutputs.read(
+          own,
           layers,
           Network.select(network.evaluate(device, own, inputs(item -> view), layers), layers));
     }
