@@ -3,21 +3,29 @@ package dev.ventral.dataset;
 import dev.ventral.image.ImageSource;
 import dev.ventral.internal.dataset.Listing;
 import dev.ventral.internal.dataset.Verifier;
+import dev.ventral.internal.io.CsvReader;
 import dev.ventral.internal.io.FileNames;
 import dev.ventral.job.Job;
 import dev.ventral.job.Skipped;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable, ordered collection of images, each with a label or none. */
 public final class Dataset {
+  private static final System.Logger LOG = System.getLogger(Dataset.class.getName());
+
   /**
    * One image.
    *
@@ -30,15 +38,20 @@ public final class Dataset {
   private final List<Skipped> skipped;
   private final List<Path> lists;
 
-  private Dataset(List<Entry> entries, List<Skipped> skipped, List<Path> lists) {
+  /** The labels that files were given, those of the skipped at least. */
+  private final Set<String> givenLabels;
+
+  private Dataset(
+      List<Entry> entries, List<Skipped> skipped, Set<String> givenLabels, List<Path> lists) {
     this.entries = List.copyOf(entries);
     this.skipped = List.copyOf(skipped);
+    this.givenLabels = Set.copyOf(givenLabels);
     this.lists = List.copyOf(lists);
   }
 
   /** Returns a data set of these entries, in this order. */
   public static Dataset of(List<Entry> entries) {
-    return new Dataset(entries, List.of(), List.of());
+    return new Dataset(entries, List.of(), Set.of(), List.of());
   }
 
   private static Dataset of(Listing listing) {
@@ -46,7 +59,11 @@ public final class Dataset {
         listing.items().stream()
             .map(item -> new Entry(ImageSource.of(item.file()), item.label()))
             .toList();
-    return new Dataset(entries, listing.skipped(), listing.lists());
+    Dataset dataset =
+        new Dataset(entries, listing.skipped(), listing.skippedLabels(), listing.lists());
+    listing.warnings().forEach(warning -> LOG.log(Level.WARNING, warning));
+    dataset.warnOfCase();
+    return dataset;
   }
 
   /**
@@ -54,14 +71,21 @@ public final class Dataset {
    * are read.
    *
    * <p>A folder's first level of subfolders are its classes, and its images come in order of path.
-   * Hidden files and files that are not images are passed over. A list gives a path, relative to
-   * the list, and a label in each row. Loose images have no label.
+   * Hidden files and files that are not images are passed over. A list gives a path relative to the
+   * list, or the id of an image under its folder, and a label in each row. Loose images have no
+   * label.
    *
    * @throws IOException if an input is missing or cannot be read
-   * @throws IllegalArgumentException if a list is ambiguous, or nothing like an image is found
+   * @throws IllegalArgumentException if a list is ambiguous, a folder holds splits and not classes,
+   *     or nothing like an image is found
    */
   public static Dataset read(Path... inputs) throws IOException {
-    Listing listing = new Listing();
+    return read(Labeling.automatic(), inputs);
+  }
+
+  /** Lists inputs as {@link #read(Path...)} does, with the labels from a chosen place. */
+  public static Dataset read(Labeling labeling, Path... inputs) throws IOException {
+    Listing listing = new Listing(labeling);
     for (Path input : inputs) {
       listing.addInput(input);
     }
@@ -70,6 +94,10 @@ public final class Dataset {
           "no images in %s; give images, a folder of them or a CSV list"
               .formatted(
                   Arrays.stream(inputs).map(FileNames::text).collect(Collectors.joining(", "))));
+    }
+    if (labeling.labelColumn().isPresent() && listing.lists().isEmpty()) {
+      throw new IllegalArgumentException(
+          "--label-column names a column of a list, and no list was given; give the list itself");
     }
     return of(listing);
   }
@@ -81,7 +109,12 @@ public final class Dataset {
    * label takes the name of the subfolder of {@code root} that it is in.
    */
   public static Dataset readList(Path list, Path root) throws IOException {
-    Listing listing = new Listing();
+    return readList(Labeling.automatic(), list, root);
+  }
+
+  /** Reads a list as {@link #readList(Path, Path)} does, with the labels from a chosen place. */
+  public static Dataset readList(Labeling labeling, Path list, Path root) throws IOException {
+    Listing listing = new Listing(labeling);
     listing.addList(list, root);
     return of(listing);
   }
@@ -99,7 +132,9 @@ public final class Dataset {
               reason -> unreadable.add(new Skipped(entry.image().name(), reason)),
               () -> readable.add(entry));
     }
-    return new Dataset(readable, unreadable, lists);
+    Set<String> labels = new HashSet<>(givenLabels);
+    labels.addAll(classes());
+    return new Dataset(readable, unreadable, labels, lists);
   }
 
   /** Returns the CSV lists that this was read from. */
@@ -130,5 +165,24 @@ public final class Dataset {
   /** Returns the files that were left out because they cannot be images, with the reasons. */
   public List<Skipped> skipped() {
     return skipped;
+  }
+
+  /** Returns the classes that have no entry because all their files were skipped, sorted. */
+  public List<String> skippedClasses() {
+    Set<String> present = Set.copyOf(classes());
+    return givenLabels.stream().filter(label -> !present.contains(label)).sorted().toList();
+  }
+
+  private void warnOfCase() {
+    Map<String, List<String>> alike = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    classes().forEach(label -> alike.computeIfAbsent(label, key -> new ArrayList<>()).add(label));
+    for (List<String> labels : alike.values()) {
+      if (labels.size() > 1) {
+        LOG.log(
+            Level.WARNING,
+            "the labels %s differ only in case, and count as different classes"
+                .formatted(CsvReader.quote(labels)));
+      }
+    }
   }
 }

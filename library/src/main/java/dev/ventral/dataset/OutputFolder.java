@@ -14,7 +14,6 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.DigestOutputStream;
 import java.util.HashMap;
@@ -118,7 +117,7 @@ public final class OutputFolder implements Closeable {
       Files.delete(index); // After a kill, it would describe a file that is no longer there.
     }
     AtomicFile.createFolder(FileNames.folder(target));
-    Files.move(staged(name), target, StandardCopyOption.ATOMIC_MOVE);
+    AtomicFile.rename(staged(name), target);
   }
 
   private Path staged(String name) {

@@ -76,7 +76,7 @@ final class Trials implements AutoCloseable {
             }
           });
     }
-    Classes.checkAllRead(images, read);
+    Classes.checkAllRead(images, read, runner);
     if (outcomes.isEmpty()) {
       throw new IllegalArgumentException(
           "all %d images trained this model, so its accuracy on them says nothing; give other images, or leave out the model to cross-validate its recipe"
@@ -132,7 +132,7 @@ final class Trials implements AutoCloseable {
   private int read(List<Dataset.Entry> images) {
     int before = pool.size();
     int count = pool.read(runner, images);
-    Classes.checkAllRead(images, pool.images().subList(before, pool.size()));
+    Classes.checkAllRead(images, pool.images().subList(before, pool.size()), runner);
     return count;
   }
 

@@ -21,6 +21,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @DisabledOnOs(OS.WINDOWS)
 class FolderTest {
@@ -135,11 +138,83 @@ class FolderTest {
   }
 
   @Test
-  void looseImagesKeepTheirOrderAndStrayTextIsSkipped() throws IOException {
-    Path notes = Files.writeString(folder.resolve("notes.txt"), "Some notes");
-    Dataset dataset = Dataset.read(write(folder, "b.png"), notes, write(folder, "a.png"));
+  void looseImagesKeepTheirOrderAndOtherBinaryFilesAreSkipped() throws IOException {
+    Path other = Files.write(folder.resolve("other.bin"), new byte[] {1, 0, 2});
+    Dataset dataset = Dataset.read(write(folder, "b.png"), other, write(folder, "a.png"));
     assertThat(describe(dataset)).containsExactly("b.png=null", "a.png=null");
-    assertThat(dataset.skipped()).extracting(Skipped::path).containsExactly(notes.toString());
+    assertThat(dataset.skipped()).extracting(Skipped::path).containsExactly(other.toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"notes.txt", "notes.json", "notes"})
+  void textThatIsNoListIsAnError(String name) throws IOException {
+    Path notes = Files.writeString(folder.resolve(name), "Some notes");
+    assertThatThrownBy(() -> Dataset.read(write(folder, "a.png"), notes))
+        .hasMessageContainingAll(name, "no column of images");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "train/cat/1 train/cat/2 train/dog/1 test/cat/1 test/dog/1, train",
+    "lernen/a/1 lernen/b/1 lernen/c/1 probe/A/1 probe/B/1 rest/1, lernen",
+    "seg_a/seg_a/cat/1 seg_a/seg_a/dog/1 seg_a/seg_a/dog/2 seg_b/seg_b/cat/1 seg_b/seg_b/dog/1, seg_a/seg_a",
+    "train/cat/1 train/dog/1 test/1, train",
+    "train/cat/1 train/dog/1 test/unknown/1, train"
+  })
+  void splitsAreToldFromClassesByTheirShape(String images, String toGive) throws IOException {
+    writeAll(images);
+    assertThatThrownBy(() -> Dataset.read(folder))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContainingAll("such as " + folder.resolve(toGive) + ",", "--label-level 1");
+    assertThat(Dataset.read(Labeling.none(), folder).size()).isEqualTo(images.split(" ").length);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "train/1 train/2 test/1",
+        "train/steam/1 train/diesel/1 test/maths/1 test/driving/1",
+        "train/images/1 test/images/1",
+        "train/steam/1 train/diesel/1 test/1 test/2",
+        "train/1 train/2 train/3 train/a/1 train/b/1 test/1 test/2 test/3 test/a/1 test/b/1"
+      })
+  void classesMayHaveAnyNamesAndSubfoldersOfTheirOwn(String images) throws IOException {
+    writeAll(images);
+    assertThat(Dataset.read(folder).classes()).containsExactly("test", "train");
+  }
+
+  @Test
+  void theLevelOfTheClassesCanBeChosen() throws IOException {
+    writeAll("cat/day/1 cat/night/1 dog/day/1 dog/night/1");
+    assertThat(Dataset.read(Labeling.automatic().withLabelLevel(1), folder).classes())
+        .containsExactly("cat", "dog");
+    assertThat(Dataset.read(Labeling.automatic().withLabelLevel(2), folder).classes())
+        .containsExactly("day", "night");
+  }
+
+  @Test
+  void aListThatSortsOneSubfolderShowsThatItIsNoClass() throws IOException {
+    writeAll("first/a first/b second/c");
+    Path list = Files.writeString(folder.resolve("labels.csv"), "id,label\na,cat\nb,dog\n");
+    assertThatThrownBy(() -> Dataset.read(folder)).hasMessageContaining("give the list " + list);
+
+    Files.writeString(list, "id,label\na,0\nb,0\nc,1\n");
+    assertThat(Dataset.read(folder).classes()).containsExactly("first", "second");
+  }
+
+  @Test
+  void aClassWhoseEveryFileIsSkippedIsNamed() throws IOException {
+    byte[] whole = Files.readAllBytes(write(folder, "cat/whole.png"));
+    Files.createFile(folder.resolve("cat/empty.png"));
+    Files.createFile(Files.createDirectory(folder.resolve("dog")).resolve("empty.png"));
+    Files.write(write(folder, "cow/cut.png"), Arrays.copyOf(whole, 100));
+    link(folder.resolve("hen"), "unplugged/hen");
+
+    Dataset dataset = Dataset.read(folder);
+
+    assertThat(dataset.skippedClasses()).containsExactly("dog", "hen");
+    assertThat(dataset.verified(Job.defaults()).skippedClasses())
+        .containsExactly("cow", "dog", "hen");
   }
 
   @Test
@@ -160,6 +235,12 @@ class FolderTest {
 
     assertThat(Programs.run(child).lines())
         .containsExactly("犬 data/犬/100% é+.png 12", "猫 data/猫/ж.png 12", "кот data/猫/ж.png 12");
+  }
+
+  private void writeAll(String images) throws IOException {
+    for (String name : images.split(" ", -1)) {
+      write(folder, name + ".png");
+    }
   }
 
   private List<String> describe(Dataset dataset) {

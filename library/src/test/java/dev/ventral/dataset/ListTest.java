@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ventral.image.ImageSource;
+import dev.ventral.job.Skipped;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ListTest {
   private static final String ROWS = "z/it's.png,big dog\na/b c.png,café\n";
@@ -67,6 +70,18 @@ class ListTest {
         "0,z/it's.png,big dog\n1,a/b c.png,café\n",
         "big dog,z/it's.png\ncafé,a/b c.png\n",
         "image,path,notes,label\n17,z/it's.png,\"a, \"\"b\"\"\nc\",big dog\n18,a/b c.png,,café\n",
+        "image,breed\n" + ROWS,
+        "photo,diagnosis\n" + ROWS,
+        "id,label\nit's,big dog\nb c,café\n",
+        "Competition 7\nid;breed\nit's;big dog\nb c;café\n",
+        "key,breed\nit's,big dog\nb c,café\n",
+        "it's,big dog\nb c,café\n",
+        "image_id,label\nit's.png,big dog\nb c.png,café\n",
+        "image,label\nz\\it's,big dog\n./a/b c,café\n",
+        "id,photo,age,breed\nit's,z/it's.png,3,big dog\nb c,a/b c.png,,café\n",
+        ",image,café,big dog\n0,z/it's.png,0.0,1.0\n1,a/b c.png,1.0,0.0\n",
+        "id;age;café;big dog;cow\nit's;30;FALSE;TRUE;FALSE\nb c;41;TRUE;FALSE;FALSE\n",
+        "id,café,big dog,breed\nit's,0,1,big dog\nb c,1,0,café\n",
         "path;size;label\nz/it's.png;1,5;big dog\na/b c.png;2,5;café\n");
   }
 
@@ -85,11 +100,17 @@ class ListTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "path,label,class~a/b c.png,1,cat|line 1: both \"label\" and \"class\"",
+        "path,label,class~a/b c.png,1,cat|line 1: the columns \"label\", \"class\" could each",
         "path,label~~a/b c.png,big, black|line 3: 3 cells under 2",
         "path,label,~a/b c.png,big, black,|line 2: 3 cells under 2",
-        "photo,score~a/b c.png,3|line 1: the column \"score\"",
-        "a/b c.png,cat,train|line 1: several columns",
+        "a/b c.png,cat,train|line 1: the columns \"2\", \"3\" could each",
+        "image,site,diagnosis~a/b c.png,arm,mole|\"site\", \"diagnosis\" could each hold the labels; choose one with --label-column",
+        "image,site,target~a/b c.png,arm,1|\"site\", \"target\" could each",
+        "image,cat,dog,split~a/b c.png,0,1,train|\"split\" or the one-hot columns \"cat\", \"dog\"",
+        "id,cat,dog~b c,0,1~b c,1,0~b c,1,1|line 4: an image has one class",
+        "id,cat,dog~b c,0,1~b c,1,0~b c,0,0|line 4: an image has one class",
+        "id,photo,label~it's,a/b c.png,cat|\"id\", \"photo\" could each hold the images",
+        "id,label~gone,cat|line 2: neither \"gone\"",
         "x,y~1,2|line 1: no column of images",
         "path,label|line 1: no images follow",
         "path,label~b.png,cat|line 2: neither \"b.png\"",
@@ -120,6 +141,69 @@ class ListTest {
   }
 
   @Test
+  void anIdThatNamesTwoImagesIsRefusedAndOneThatNamesNoneIsSkipped() throws IOException {
+    Files.writeString(folder.resolve("a/b c.xml"), "<box/>");
+    for (String header : List.of("id,label", "key,breed")) {
+      Dataset dataset = read(header + "\ngone,cow\nb c,cat\n");
+      assertThat(dataset.classes()).containsExactly("cat");
+      assertThat(dataset.skipped()).extracting(Skipped::path).containsExactly("gone");
+      assertThat(dataset.skippedClasses()).containsExactly("cow");
+    }
+
+    write(folder, "test/b c.jpg");
+    assertThatThrownBy(() -> read("id,label\nb c,cat\n"))
+        .hasMessageContainingAll("line 2", "b c.png", "b c.jpg");
+  }
+
+  @Test
+  void aNamesakeNeverStandsInForAMissingFile() throws IOException {
+    assertThat(read("path,label\nz/it's.png,dog\nb c.png,cat\n").classes()).containsExactly("dog");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,label~2,1~0,0~1,1",
+        ",id,has_cactus~0,2,1~1,0,0~2,1,1",
+        "id_code,age,diagnosis~2,50,1~0,61,0~1,50,1",
+        "id,0,1~2,0,1~0,1,0~1,0,1"
+      })
+  void numbersAreToldApartAsIdsAndLabels(String text) throws IOException {
+    Files.createDirectory(folder.resolve("0"));
+    for (String id : List.of("0", "1", "2")) {
+      write(folder, "train/" + id + ".png");
+    }
+    assertThat(read(text.replace('~', '\n')).entries())
+        .extracting(entry -> entry.image().file().orElseThrow().getFileName() + "=" + entry.label())
+        .containsExactly("2.png=1", "0.png=0", "1.png=1");
+  }
+
+  @Test
+  void measurementsAreNoLabels() throws IOException {
+    assertThat(read("photo,score\na/b c.png,0.5\nz/it's.png,0.5\n").classes()).isEmpty();
+    assertThat(read("path,width,height\na/b c.png,12,8\nz/it's.png,12,8\n").classes()).isEmpty();
+  }
+
+  @Test
+  void theLabelColumnCanBeChosenOrLeftUnread() throws IOException {
+    String text = "path,Body Site,label,class,cat,dog\na/b c.png,arm,x,y,0,1\n";
+    Path list = Files.writeString(folder.resolve("list.csv"), text);
+    Map<String, String> labels =
+        Map.of("body_site", "arm", "class", "y", "3", "x", "cat, dog", "dog");
+    for (String column : labels.keySet()) {
+      assertThat(Dataset.read(Labeling.automatic().withLabelColumn(column), list).classes())
+          .containsExactly(labels.get(column));
+    }
+    Labeling absent = Labeling.automatic().withLabelColumn("breed");
+    assertThatThrownBy(() -> Dataset.read(absent, list))
+        .hasMessageContainingAll("no column is called \"breed\"", "\"Body Site\"");
+    assertThatThrownBy(() -> Dataset.read(absent, folder))
+        .hasMessageContaining("no list was given");
+    assertThat(Dataset.read(Labeling.none(), list).entries())
+        .containsExactly(new Dataset.Entry(ImageSource.of(folder.resolve("a/b c.png")), null));
+  }
+
+  @Test
   void aSplitFileMayStartFromTheDataFolderAndTakeItsLabelsFromIt() throws IOException {
     Path list = Files.createDirectory(folder.resolve("lists")).resolve("train.txt");
     Files.writeString(list, "z/it's.png\na/b c.png\n");
@@ -131,10 +215,11 @@ class ListTest {
     assertThat(Dataset.readList(list, folder).classes()).containsExactly("big dog", "café");
   }
 
-  @Test
-  void excelsUnicodeTextIsRead() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"list.tsv", "list.txt", "list"})
+  void excelsUnicodeTextIsRead(String name) throws IOException {
     String text = "\ufeff" + CLEAN.replace(',', '\t');
-    Path list = Files.writeString(folder.resolve("list.tsv"), text, StandardCharsets.UTF_16LE);
+    Path list = Files.writeString(folder.resolve(name), text, StandardCharsets.UTF_16LE);
 
     assertThat(Dataset.read(list).classes()).containsExactly("big dog", "café");
   }

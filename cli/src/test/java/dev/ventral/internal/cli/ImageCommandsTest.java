@@ -130,7 +130,9 @@ class ImageCommandsTest {
             "-o",
             maps)
         .succeeded();
-    assertThat(Samples.files(maps)).hasSize(2).contains(maps.resolve("index.csv"));
+    assertThat(Samples.files(maps))
+        .hasSize(3)
+        .contains(maps.resolve("index.csv"), maps.resolve(".ventral-maps.sha256"));
     Run.of("extract", photos, "--preset", "hmax", "-o", here.resolve("x.npy"))
         .refused("c2", "prototypes");
   }
@@ -238,8 +240,13 @@ class ImageCommandsTest {
     assertThat(scored.err()).contains("no class 'third'; its images count as mistakes");
 
     Files.write(third, Arrays.copyOf(Files.readAllBytes(third), 60));
-    assertThat(Run.of("train", more, "--model", model, "-o", here.resolve("m")).succeeded().err())
-        .contains("no class 'third'; none of its images could be read");
+    Run.of("train", more, "--model", model, "-o", here.resolve("m"))
+        .refused("no image of the class 'third' could be read (the PNG file is cut short)");
+
+    Files.writeString(third, "<html>");
+    Run.of("train", more, "--model", model, "-o", here.resolve("m"))
+        .refused("no image of the class 'third' could be read (it is text, not an image)");
+    Run.of("evaluate", more, "--model", model).refused("no image of the class 'third'");
   }
 
   @Test
@@ -247,7 +254,7 @@ class ImageCommandsTest {
     Path few = Samples.photos(here, 1);
     Files.writeString(few.resolve("level/0.png"), "text");
     Run.of("train", few, "-o", here.resolve("m"))
-        .refused("skipped " + few.resolve("level/0.png"), "two classes");
+        .refused("skipped " + few.resolve("level/0.png"), "the class 'level'");
   }
 
   private Path messyPhotos() throws IOException {

@@ -18,10 +18,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the images under a folder whose first level of subfolders are the classes.
+ * Finds the files under a folder, but for hidden ones and clutter.
  *
  * <p>Links are followed, but no folder is entered twice, and one is reached by a link only if it
  * has no place of its own under the root. So a loop ends, and an alias never doubles a class.
@@ -37,46 +38,52 @@ final class FolderWalk {
           "system volume information",
           "lost+found");
 
-  private record Found(Path path, @Nullable String label) {}
+  /**
+   * A file, or whatever could not be looked into.
+   *
+   * @param folders the names of the folders that lead to it from the root
+   * @param problem why it cannot be read, or null
+   */
+  record Found(Path path, List<String> folders, @Nullable String problem) {}
 
-  private final Listing listing;
+  private record Folder(Path path, List<String> names) {}
+
   private final Path realRoot;
   private final Set<Path> entered = new HashSet<>();
-  private final Deque<Found> links = new ArrayDeque<>();
-  private final List<Map.Entry<String, Found>> files = new ArrayList<>();
+  private final Deque<Folder> links = new ArrayDeque<>();
+  private final List<Found> files = new ArrayList<>();
 
-  private FolderWalk(Listing listing, Path realRoot) {
-    this.listing = listing;
+  private FolderWalk(Path realRoot) {
     this.realRoot = realRoot;
   }
 
-  /** Adds the images in order of path. */
-  static void addImages(Path root, Listing listing) throws IOException {
-    FolderWalk walk = new FolderWalk(listing, root.toRealPath());
+  /** Returns the files in order of path. */
+  static List<Found> files(Path root) throws IOException {
+    FolderWalk walk = new FolderWalk(root.toRealPath());
     walk.entered.add(walk.realRoot);
-    walk.list(new Found(root, null));
+    walk.list(new Folder(root, List.of()));
     while (!walk.links.isEmpty()) {
       walk.enter(walk.links.remove());
     }
-    walk.files.sort(Map.Entry.comparingByKey());
-    for (Map.Entry<String, Found> file : walk.files) {
-      Path path = file.getValue().path();
-      listing.add(path, file.getValue().label(), Format.isImageName(FileNames.name(path)));
-    }
+    return walk.files.stream()
+        .map(file -> Map.entry(FileNames.text(file.path()), file))
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
-  private void enter(Found folder) {
+  private void enter(Folder folder) {
     try {
       Path real = folder.path().toRealPath();
       if (!realRoot.startsWith(real) && entered.add(real)) {
         list(folder);
       }
     } catch (IOException e) {
-      listing.skip(FileNames.text(folder.path()), Failures.reason(e));
+      files.add(new Found(folder.path(), folder.names(), Failures.reason(e)));
     }
   }
 
-  private void list(Found folder) throws IOException {
+  private void list(Folder folder) throws IOException {
     List<Path> children = new ArrayList<>();
     try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder.path())) {
       stream.forEach(children::add);
@@ -87,29 +94,34 @@ final class FolderWalk {
     for (Path child : children) {
       String name = FileNames.name(child);
       if (!name.startsWith(".") && !CLUTTER.contains(name.toLowerCase(Locale.ROOT))) {
-        visit(child, name, folder.label());
+        visit(child, name, folder.names());
       }
     }
   }
 
-  private void visit(Path path, String name, @Nullable String label) {
+  private void visit(Path path, String name, List<String> above) {
     BasicFileAttributes target;
     try {
       target = Files.readAttributes(path, BasicFileAttributes.class);
     } catch (IOException e) {
-      if (Format.isImageName(name) || FileNames.extension(name).isEmpty()) {
-        listing.skip(
-            FileNames.text(path),
-            Files.isSymbolicLink(path) ? "the link leads nowhere" : Failures.reason(e));
+      String problem = Files.isSymbolicLink(path) ? "the link leads nowhere" : Failures.reason(e);
+      if (Format.isImageName(name)) {
+        files.add(new Found(path, above, problem));
+      } else if (FileNames.extension(name).isEmpty()) { // It may be a folder on an absent disk.
+        files.add(new Found(path, below(above, name), problem));
       }
       return;
     }
     if (!target.isDirectory()) {
-      files.add(Map.entry(FileNames.text(path), new Found(path, label)));
+      files.add(new Found(path, above, null));
     } else if (Files.isSymbolicLink(path)) {
-      links.add(new Found(path, label == null ? name : label));
+      links.add(new Folder(path, below(above, name)));
     } else {
-      enter(new Found(path, label == null ? name : label));
+      enter(new Folder(path, below(above, name)));
     }
+  }
+
+  private static List<String> below(List<String> above, String name) {
+    return Stream.concat(above.stream(), Stream.of(name)).toList();
   }
 }

@@ -1,135 +1,139 @@
 package dev.ventral.internal.dataset;
 
+import dev.ventral.dataset.Labeling;
 import dev.ventral.internal.image.Format;
 import dev.ventral.internal.io.CsvReader;
 import dev.ventral.internal.io.CsvReader.Row;
 import dev.ventral.internal.io.FileNames;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a CSV list of paths and labels. */
+/** Reads a CSV list of images and labels. */
 final class ImageList {
-  private static final Path WORKING_FOLDER = Path.of("");
+  private static final int SAMPLE_ROWS = 50;
 
-  private ImageList() {}
-
-  /** Returns whether a file of no telling name is a list, and not some stray text. */
-  static boolean looksLikeOne(Path file) throws IOException {
-    if (!Format.isText(Format.start(file))) {
-      return false;
-    }
-    try (CsvReader reader = CsvReader.open(file, row -> fit(row, cell -> false))) {
-      for (int i = 0; i < 5; i++) {
-        Row row = reader.next();
-        if (row != null && ListColumns.belongsToList(row)) {
-          return true;
-        }
-      }
-      return false;
-    } catch (IllegalArgumentException notATable) {
-      return false;
-    }
-  }
+  private final ListedPaths paths;
+  private final ListTable table;
+  private final @Nullable Path root;
 
   /**
-   * Adds the images in the order listed.
+   * Reads the rows.
    *
    * @param root a folder of classes that paths may start from, and that gives any missing labels
    */
-  static void addImages(Path file, @Nullable Path root, Listing listing) throws IOException {
-    Path folder = Objects.requireNonNullElse(file.getParent(), WORKING_FOLDER);
-    List<Path> bases = Stream.of(folder, root, WORKING_FOLDER).filter(Objects::nonNull).toList();
-    Predicate<String> exists =
-        cell -> bases.stream().anyMatch(base -> ListedPaths.find(base, cell) != null);
-    List<Row> all = rows(file, exists);
-    ListColumns columns = ListColumns.of(file, all, exists);
-    List<Row> rows = new ArrayList<>(all.subList(columns.firstRow(), all.size()));
-    if (columns.firstRow() > 0) { // Lists that were joined end to end repeat their header.
-      rows.removeIf(row -> row.cells().equals(all.get(columns.firstRow() - 1).cells()));
-    }
-    if (rows.isEmpty()) {
-      throw CsvReader.error(file, all.get(all.size() - 1).line(), "no images follow the header");
-    }
-    rows.forEach(row -> check(file, row, columns));
-    Path base = base(file, bases, rows, columns.path());
-    for (Row row : rows) {
-      String cell = row.cell(columns.path());
-      String label = columns.label() < 0 ? "" : row.cell(columns.label());
-      Path image = ListedPaths.find(base, cell);
-      if (image != null) {
-        listing.add(image, label.isEmpty() ? classUnder(root, image) : label, true);
+  ImageList(Path file, @Nullable Path root) throws IOException {
+    this.root = root;
+    paths = new ListedPaths(file, root);
+    table = ListTable.read(file, paths);
+  }
+
+  /** Adds the images in the order listed. */
+  void addTo(Listing listing, Labeling labeling) {
+    int column = imageColumn();
+    Function<String, List<Path>> finder = finder(column);
+    Function<Row, String> labels =
+        labeling.isWanted()
+            ? new ListLabels(table, column, listing.warnings()::add).chosenBy(labeling)
+            : row -> "";
+    String list = FileNames.text(table.file());
+    for (Row row : table.rows()) {
+      String cell = row.cell(column);
+      String listed = labels.apply(row);
+      String label = listed.isEmpty() ? null : listed;
+      List<Path> files = finder.apply(cell);
+      if (files.size() > 1) {
+        throw CsvReader.error(
+            table.file(),
+            row.line(),
+            "%s names both %s and %s; list the paths, or move the list into the folder of its images"
+                .formatted(
+                    CsvReader.quote(cell),
+                    FileNames.text(files.get(0)),
+                    FileNames.text(files.get(1))));
       } else if (cell.isEmpty()) {
-        listing.skip(FileNames.text(file), "line %d has no path".formatted(row.line()));
+        // Such a row, a total for one, does not stand for a class.
+        listing.skip(list, null, "line %d has no path".formatted(row.line()));
+      } else if (files.isEmpty()) {
+        listing.skip(cell, label, "no such file (line %d of %s)".formatted(row.line(), list));
       } else {
-        listing.skip(
-            cell, "no such file (line %d of %s)".formatted(row.line(), FileNames.text(file)));
+        boolean byFolder = label == null && labeling.isWanted();
+        listing.add(files.get(0), byFolder ? classOf(files.get(0), labeling) : label, true);
       }
     }
   }
 
-  private static List<Row> rows(Path file, Predicate<String> exists) throws IOException {
-    List<Row> rows = new ArrayList<>();
-    try (CsvReader reader = CsvReader.open(file, row -> fit(row, exists))) {
-      for (Row row; (row = reader.next()) != null; ) {
-        rows.add(row);
+  /** Finds the column by its name and by what it holds, trying the surest signs first. */
+  private int imageColumn() {
+    Predicate<Integer> pathName = column -> ColumnNames.isOfPaths(table.name(column));
+    Predicate<Integer> idName = column -> ColumnNames.isOfImages(table.name(column));
+    Predicate<Integer> labelName = column -> ColumnNames.isOfLabels(table.name(column));
+    Predicate<Integer> extensions = column -> sample(column).anyMatch(Format::isImageName);
+    Predicate<Integer> found = column -> sample(column).anyMatch(paths::namesFile);
+    Predicate<Integer> mostlyFound =
+        column ->
+            2 * sample(column).distinct().filter(paths::namesFile).count()
+                >= sample(column).count();
+    List<Integer> columns =
+        Stream.of(
+                pathName.and(column -> sample(column).anyMatch(paths::isPath)),
+                pathName.and(extensions.or(found)),
+                extensions.or(idName).and(found),
+                labelName.negate().and(mostlyFound),
+                extensions,
+                idName)
+            .map(table::columns)
+            .filter(candidates -> !candidates.isEmpty())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    table.error(
+                        "no column of images was found; give a list with the columns \"path\" and \"label\", or give images"));
+    int first = columns.get(0);
+    for (int other : columns.subList(1, columns.size())) {
+      if (!files(first).equals(files(other))) {
+        throw table.error(
+            "%s could each hold the images; name just one of them \"path\""
+                .formatted(table.quote(List.of(first, other))));
       }
     }
-    if (rows.isEmpty()) {
-      throw new IllegalArgumentException(FileNames.text(file) + " is empty; list one image a row");
-    }
-    return rows;
+    return first;
   }
 
-  private static int fit(Row row, Predicate<String> exists) {
-    List<String> images = row.cells().stream().filter(Format::isImageName).toList();
-    if (images.stream().anyMatch(exists)) {
-      return 4;
-    }
-    return row.cells().stream().anyMatch(CsvReader::holdsSeparator) ? 0 : images.isEmpty() ? 1 : 2;
+  private Stream<String> sample(int column) {
+    return table.rows().stream().limit(SAMPLE_ROWS).map(row -> row.cell(column));
   }
 
-  private static void check(Path file, Row row, ListColumns columns) {
-    Row header = columns.header();
-    if (header != null && row.width() > header.width() && row.fields() > header.fields()) {
-      throw CsvReader.error(
-          file,
-          row.line(),
-          "%d cells under %d column names; put quotes round a name that holds a separator"
-              .formatted(row.width(), header.width()));
-    }
+  private List<List<Path>> files(int column) {
+    return table.cells(column).stream().map(finder(column)).toList();
   }
 
-  private static @Nullable String classUnder(@Nullable Path root, Path image) {
+  private Function<String, List<Path>> finder(int column) {
+    Row first = table.rows().get(0);
+    return paths
+        .finderFor(table.cells(column))
+        .orElseThrow(
+            () ->
+                CsvReader.error(
+                    table.file(),
+                    first.line(),
+                    "neither %s nor any other listed file exists; paths start from the list's folder, and ids name images under it"
+                        .formatted(CsvReader.quote(first.cell(column)))));
+  }
+
+  private @Nullable String classOf(Path image, Labeling labeling) {
     if (root == null) {
       return null;
     }
     Path top = root.toAbsolutePath().normalize();
     Path path = image.toAbsolutePath().normalize();
-    return path.startsWith(top) && path.getNameCount() > top.getNameCount() + 1
-        ? FileNames.text(path.getName(top.getNameCount()))
+    int depth = top.getNameCount() + labeling.labelLevel().orElse(1);
+    return path.startsWith(top) && path.getNameCount() > depth
+        ? FileNames.text(path.getName(depth - 1))
         : null;
-  }
-
-  /**
-   * Returns the first folder from which any path is found. The last resort is the working folder,
-   * which is what the paths in a saved copy of printed results start from.
-   */
-  private static Path base(Path file, List<Path> bases, List<Row> rows, int column) {
-    for (Path base : bases) {
-      if (rows.stream().anyMatch(row -> ListedPaths.find(base, row.cell(column)) != null)) {
-        return base;
-      }
-    }
-    throw CsvReader.error(
-        file,
-        rows.get(0).line(),
-        "neither %s nor any other listed file exists; paths start from the list's folder"
-            .formatted(CsvReader.quote(rows.get(0).cell(column))));
   }
 }

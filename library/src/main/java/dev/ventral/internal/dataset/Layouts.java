@@ -2,6 +2,7 @@ package dev.ventral.internal.dataset;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.dataset.Dataset.Entry;
+import dev.ventral.dataset.Labeling;
 import dev.ventral.image.ImageSource;
 import dev.ventral.internal.image.Format;
 import dev.ventral.internal.io.CsvReader;
@@ -77,7 +78,7 @@ public final class Layouts {
 
   /** Leaves out the strays in the official archives: files of no extension, and subfolders. */
   private static Dataset numbered(Path root) throws IOException {
-    Dataset all = Dataset.read(root);
+    Dataset all = Dataset.read(Labeling.automatic().withLabelLevel(1), root);
     List<Entry> kept = new ArrayList<>();
     for (Entry entry : all.entries()) {
       Path file = entry.image().file().orElseThrow();

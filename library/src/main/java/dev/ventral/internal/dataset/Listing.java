@@ -1,23 +1,27 @@
 package dev.ventral.internal.dataset;
 
+import dev.ventral.dataset.Labeling;
 import dev.ventral.internal.image.Decoder;
 import dev.ventral.internal.image.Format;
+import dev.ventral.internal.io.CsvReader;
 import dev.ventral.internal.io.Failures;
 import dev.ventral.internal.io.FileNames;
 import dev.ventral.job.Skipped;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the images that inputs name, and those files that ought to be images but are not. */
 public final class Listing {
-  private static final Set<String> LIST_EXTENSIONS = Set.of("csv", "tsv");
+  private static final Set<String> LIST_EXTENSIONS = Set.of("csv", "tsv", "txt");
   private static final Set<String> WORKBOOK_EXTENSIONS = Set.of("xlsx", "xls", "ods", "numbers");
 
   /** An image file and its label. */
@@ -26,12 +30,20 @@ public final class Listing {
   private final List<Item> items = new ArrayList<>();
   private final List<Skipped> skipped = new ArrayList<>();
   private final List<Path> lists = new ArrayList<>();
+  private final Set<String> skippedLabels = new HashSet<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final Labeling labeling;
+
+  /** Starts an empty listing. */
+  public Listing(Labeling labeling) {
+    this.labeling = labeling;
+  }
 
   /** Adds a folder, a list or an image. */
   public void addInput(Path input) throws IOException {
     String name = FileNames.text(input);
     if (Files.isDirectory(input)) {
-      FolderWalk.addImages(input, this);
+      ClassFolders.addImages(input, labeling, this);
       return;
     }
     if (!Files.exists(input)) {
@@ -41,11 +53,7 @@ public final class Listing {
     if (WORKBOOK_EXTENSIONS.contains(extension)) {
       throw new IllegalArgumentException(name + " is a workbook; save its sheet as \"CSV UTF-8\"");
     }
-    boolean maybeList =
-        Files.isRegularFile(input)
-            && !Format.isImageName(name)
-            && Format.of(Format.start(input)) == null;
-    if (maybeList && (LIST_EXTENSIONS.contains(extension) || ImageList.looksLikeOne(input))) {
+    if (Files.isRegularFile(input) && !Format.isImageName(name) && isList(input)) {
       addList(input, null);
     } else {
       add(input, null, true);
@@ -57,7 +65,11 @@ public final class Listing {
     if (Files.isDirectory(list)) {
       throw new IllegalArgumentException(FileNames.text(list) + " is a folder; give a CSV list");
     }
-    ImageList.addImages(list, root, this);
+    try {
+      new ImageList(list, root).addTo(this, labeling);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
     lists.add(list);
   }
 
@@ -72,18 +84,32 @@ public final class Listing {
       byte[] start = Format.start(Decoder.requireFile(file));
       report |= Format.of(start) != null;
       Format.requireReadable(start, FileNames.name(file));
-      // macOS spells accents apart in folder names, and people type them composed.
-      String composed = label == null ? null : Normalizer.normalize(label, Normalizer.Form.NFC);
-      items.add(new Item(file, composed));
+      items.add(new Item(file, label == null ? null : composed(label)));
     } catch (IOException e) {
       if (report) {
-        skip(FileNames.text(file), Failures.reason(e));
+        skip(FileNames.text(file), label, Failures.reason(e));
       }
     }
   }
 
-  void skip(String path, String reason) {
+  void skip(String path, @Nullable String label, String reason) {
     skipped.add(new Skipped(path, reason));
+    if (label != null) {
+      skippedLabels.add(composed(label));
+    }
+  }
+
+  private static boolean isList(Path file) throws IOException {
+    byte[] start = Format.start(file);
+    return Format.of(start) == null
+        && (LIST_EXTENSIONS.contains(FileNames.extension(file))
+            || Format.isText(start)
+            || CsvReader.isText(file));
+  }
+
+  /** macOS spells accents apart in folder names, and people type them composed. */
+  private static String composed(String label) {
+    return Normalizer.normalize(label, Normalizer.Form.NFC);
   }
 
   /** Returns the images. */
@@ -94,6 +120,16 @@ public final class Listing {
   /** Returns what was left out. */
   public List<Skipped> skipped() {
     return skipped;
+  }
+
+  /** Returns the labels of what was left out. */
+  public Set<String> skippedLabels() {
+    return skippedLabels;
+  }
+
+  /** Returns what the user should be told, though it stops nothing. */
+  public List<String> warnings() {
+    return warnings;
   }
 
   /** Returns the inputs that were lists. */

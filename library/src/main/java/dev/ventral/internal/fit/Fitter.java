@@ -72,15 +72,15 @@ public final class Fitter {
       if (head.isEmpty()) {
         if (needsImages) {
           corpus.readSample(runner, images);
-          checkAnyRead(corpus);
+          checkAnyRead(corpus, runner);
         }
         body.forEach(node -> learn(node, corpus));
         return corpus.images();
       }
       corpus.read(runner, images);
-      checkAnyRead(corpus);
+      checkAnyRead(corpus, runner);
       if (network.graph().node(target).isClassifier()) {
-        Classes.checkAllRead(images, corpus.images());
+        Classes.checkAllRead(images, corpus.images(), runner);
       }
       checkImages(corpus.size());
       fitBody(corpus);
@@ -134,7 +134,7 @@ public final class Fitter {
 
   /** Learns the body from a sample of the training images, having checked that they will do. */
   public void fitBody(Corpus training) {
-    checkAnyRead(training);
+    checkAnyRead(training, runner);
     if (network.graph().node(target).isClassifier()) {
       checkClasses(training.classes());
     }
@@ -169,9 +169,11 @@ public final class Fitter {
     }
   }
 
-  static void checkAnyRead(Corpus corpus) {
+  static void checkAnyRead(Corpus corpus, Runner runner) {
     if (corpus.size() == 0) {
-      throw new IllegalArgumentException("there is no readable image to learn from");
+      throw new IllegalArgumentException(
+          "there is no readable image to learn from"
+              + Classes.explain(runner.skipReasons().values().stream()));
     }
   }
 

@@ -150,7 +150,7 @@ public final class LayerTraining implements Training, AutoCloseable {
     Corpus other = Corpus.forInputs(runner, node.inputs());
     temporary.add(other);
     other.readSample(runner, images.entries());
-    Fitter.checkAnyRead(other);
+    Fitter.checkAnyRead(other, runner);
     return new LayerTraining(runner, node, other);
   }
 

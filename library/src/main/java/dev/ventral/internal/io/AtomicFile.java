@@ -173,7 +173,8 @@ public final class AtomicFile implements Closeable {
     return aside;
   }
 
-  private static void rename(Path from, Path to) throws IOException {
+  /** Renames in one step, replacing any file of that name. */
+  public static void rename(Path from, Path to) throws IOException {
     try {
       Files.move(from, to, ATOMIC_MOVE);
     } catch (IOException e) {

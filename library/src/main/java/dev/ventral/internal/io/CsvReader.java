@@ -11,7 +11,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a table that are not empty. Its errors name the file and the line. */
@@ -20,6 +22,7 @@ public final class CsvReader implements Closeable {
   private static final int MAX_COLUMNS = 1_000_000;
   private static final int MAX_CELL = 1 << 23;
   private static final int HEAD_ROWS = 200;
+  private static final int QUOTED = 12;
   private static final int LONG_ROW = 1 << 18;
 
   /**
@@ -32,6 +35,11 @@ public final class CsvReader implements Closeable {
     /** Returns a cell, which is empty past the end of the row. */
     public String cell(int column) {
       return column < cells.size() ? cells.get(column) : "";
+    }
+
+    /** Returns whether any cell passes a test. */
+    public boolean has(Predicate<String> test) {
+      return cells.stream().anyMatch(test);
     }
 
     /** Returns the number of cells. */
@@ -84,6 +92,15 @@ public final class CsvReader implements Closeable {
     return new CsvReader(file, best);
   }
 
+  /** Returns whether a file starts as text. */
+  public static boolean isText(Path file) throws IOException {
+    try (CsvReader reader = new CsvReader(file, ',')) {
+      return reader.next() != null;
+    } catch (IllegalArgumentException notText) {
+      return false;
+    }
+  }
+
   /** Adds the first rows to a list: some hundreds, or a few if they are long. */
   public void readHead(List<Row> rows) throws IOException {
     int characters = 0;
@@ -127,6 +144,12 @@ public final class CsvReader implements Closeable {
   public static String quote(String cell) {
     String shown = cell.length() > 80 ? cell.substring(0, 77) + "..." : cell;
     return '"' + shown.replaceAll("\\p{Cntrl}", " ") + '"';
+  }
+
+  /** Lists the first few of some cells for a message. */
+  public static String quote(List<String> cells) {
+    return cells.stream().limit(QUOTED).map(CsvReader::quote).collect(Collectors.joining(", "))
+        + (cells.size() > QUOTED ? " and %d more".formatted(cells.size() - QUOTED) : "");
   }
 
   @Override

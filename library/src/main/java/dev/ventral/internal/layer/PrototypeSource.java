@@ -1,6 +1,7 @@
 package dev.ventral.internal.layer;
 
 import dev.ventral.dataset.Dataset;
+import dev.ventral.dataset.Labeling;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Training;
@@ -49,7 +50,7 @@ public final class PrototypeSource {
               .formatted(path.get()));
     }
     try {
-      return training.sampleOf(Dataset.read(path.get()));
+      return training.sampleOf(Dataset.read(Labeling.none(), path.get()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

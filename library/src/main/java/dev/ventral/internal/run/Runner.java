@@ -6,6 +6,7 @@ import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.job.Job;
+import dev.ventral.job.Skipped;
 import dev.ventral.layer.Training;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -23,11 +25,14 @@ public final class Runner implements AutoCloseable {
   /** Feature vectors are cheap one by one, and a classifier reads its weights once a batch. */
   private static final int VECTORS_PER_BATCH = 32;
 
+  private static final int REASONS_KEPT = 1000;
+
   private final Job job;
   private final Optional<DiskCache> cache;
   private final Network network;
   private final Devices devices;
   private final Workers workers;
+  private final Map<String, String> skipReasons = new ConcurrentHashMap<>();
 
   /** Opens the job's engines. */
   public Runner(Graph graph, Map<String, Map<String, Array>> learned, Job job) {
@@ -53,6 +58,11 @@ public final class Runner implements AutoCloseable {
     return cache;
   }
 
+  /** Returns why images were skipped, by name: the first thousand at most. */
+  public Map<String, String> skipReasons() {
+    return Map.copyOf(skipReasons);
+  }
+
   /** Computes the targets of each readable image as the stream is consumed, reporting progress. */
   public Stream<Result<LayerOutputs>> compute(String stage, Feed feed, List<String> targets) {
     Computation computation = new Computation(network, devices, cache, feed, targets);
@@ -61,7 +71,7 @@ public final class Runner implements AutoCloseable {
     return inBatches(feed, computation.readsImages(), computation::run)
         .flatMap(
             outcome -> {
-              outcome.skipped().forEach(job::skip);
+              outcome.skipped().forEach(this::skip);
               job.report(
                   stage,
                   done.addAndGet(outcome.results().size() + outcome.skipped().size()),
@@ -119,6 +129,13 @@ public final class Runner implements AutoCloseable {
     try (network) {
       workers.close();
     }
+  }
+
+  private void skip(Skipped image) {
+    if (skipReasons.size() < REASONS_KEPT) {
+      skipReasons.put(image.path(), image.reason());
+    }
+    job.skip(image);
   }
 
   private List<Result<LayerOutputs>> load(Batch batch, List<Node> sources) throws IOException {

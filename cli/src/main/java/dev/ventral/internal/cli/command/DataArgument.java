@@ -1,11 +1,11 @@
 package dev.ventral.internal.cli.command;
 
 import dev.ventral.dataset.Dataset;
-import dev.ventral.internal.cli.file.InputFiles;
 import dev.ventral.job.Job;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** The images that a command works on. */
@@ -16,7 +16,13 @@ final class DataArgument {
   @Parameters(paramLabel = "DATA", arity = "1..*", description = HELP)
   List<Path> paths = new ArrayList<>();
 
+  @Mixin final LabelFlags labels = new LabelFlags();
+
   Dataset read(Job job) {
-    return InputFiles.images(paths, job);
+    return labels.read(paths, job);
+  }
+
+  Dataset readUnlabelled(Job job) {
+    return labels.readUnlabelled(paths, job);
   }
 }

@@ -51,7 +51,7 @@ public final class ExtractCommand extends Subcommand {
     Model model =
         choice
             .unchangedModel()
-            .orElseGet(() -> choice.trainer(job).withoutImages(choice.recipe(), wanted));
+            .orElseGet(() -> choice.trainer(job).withoutTraining(choice.recipe(), wanted, images));
     try (Predictor predictor = model.open(job)) {
       long start = System.nanoTime();
       long count = FeatureFiles.write(predictor, images, wanted, output);

@@ -35,11 +35,15 @@ abstract class FitCommand extends Subcommand {
 
   abstract Model fit(Trainer trainer, Recipe recipe, Dataset images);
 
+  Dataset read(Job job) {
+    return data.read(job);
+  }
+
   @Override
   public final void run(Console console) throws IOException {
     RecipeFlags.Choice choice = recipe.choose();
     Job job = flags.job(console);
-    Dataset images = data.read(job);
+    Dataset images = read(job);
     InputFiles.checkApart(output, images.lists());
     InputFiles.checkApart(
         output, images.images().stream().flatMap(image -> image.file().stream()).toList());
@@ -51,9 +55,6 @@ abstract class FitCommand extends Subcommand {
     double seconds = secondsSince(start);
     model.save(output);
     List<String> labels = model.labels();
-    if (!labels.isEmpty()) {
-      warnOfUnknownClasses(console, images, labels, "none of its images could be read");
-    }
     answer(
         console,
         new Json()

@@ -36,6 +36,7 @@ public final class InspectCommand extends Subcommand {
           "Search these images for the patches that excite each atom, and draw them in the report. Repeatable.")
   List<Path> images = new ArrayList<>();
 
+  @Mixin final LabelFlags labels = new LabelFlags();
   @Mixin final ReportFlag report = new ReportFlag();
   @Mixin final ImageFlags flags = new ImageFlags();
 
@@ -51,7 +52,7 @@ public final class InspectCommand extends Subcommand {
       report.write(console, () -> ModelReport.addTo(page, model, model::figures));
     } else {
       Job job = flags.job(console);
-      Dataset searched = InputFiles.images(images, job);
+      Dataset searched = labels.readUnlabelled(images, job);
 
       try (Predictor predictor = model.open(job)) {
         report.write(

@@ -1,12 +1,10 @@
 package dev.ventral.internal.cli.command;
 
 import dev.ventral.dataset.Dataset;
-import dev.ventral.internal.cli.file.InputFiles;
 import dev.ventral.internal.cli.terminal.Console;
 import dev.ventral.internal.cli.terminal.Json;
 import dev.ventral.internal.cli.terminal.Text;
 import dev.ventral.job.Job;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +38,7 @@ public final class ScanCommand extends Subcommand {
             .withThreads(threads)
             .withListener(console)
             .withCancellation(console::cancelled);
-    Dataset images =
-        InputFiles.open(() -> Dataset.read(data.paths.toArray(Path[]::new))).verified(job);
+    Dataset images = data.labels.list(data.paths).verified(job);
     Map<String, Long> classes =
         images.entries().stream()
             .map(Dataset.Entry::label)

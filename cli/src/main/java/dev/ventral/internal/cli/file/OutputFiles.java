@@ -1,5 +1,6 @@
 package dev.ventral.internal.cli.file;
 
+import dev.ventral.dataset.OutputFile;
 import dev.ventral.dataset.OutputFolder;
 import dev.ventral.internal.cli.terminal.Failure;
 import java.io.IOException;
@@ -7,11 +8,8 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.UUID;
 
 /** Checks before the work that its results can be written, and writes whole files or none. */
 public final class OutputFiles {
@@ -79,15 +77,7 @@ public final class OutputFiles {
 
   /** Writes beside the target and renames, so that an older file is whole until the new one is. */
   public static void write(Path target, byte[] content) throws IOException {
-    Path partial = target.resolveSibling(".ventral-" + UUID.randomUUID() + ".partial");
-    try {
-      Files.write(partial, content, StandardOpenOption.CREATE_NEW);
-      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      throw new IOException("cannot write %s: %s".formatted(target, Failure.describe(e)), e);
-    } finally {
-      Files.deleteIfExists(partial);
-    }
+    OutputFile.write(target, out -> out.write(content));
   }
 
   private static boolean begins(Path file, String beginning) throws IOException {
