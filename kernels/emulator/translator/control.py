@@ -10,6 +10,7 @@ _VOTES = {
     "vote.sync.any.pred": ("pred", "{} != 0"),
     "vote.sync.all.pred": ("pred", "{} == ~0u"),
 }
+_REDUCTIONS = {"add": "{} + {}", "min": "minimum({}, {})", "max": "maximum({}, {})"}
 
 
 def transfer(instruction: Instruction, scope: Scope) -> str:
@@ -56,6 +57,23 @@ def vote(instruction: Instruction, scope: Scope) -> str:
     target, predicate, mask = instruction.operands
     ballot = f"ballot({_meeting(scope.read(predicate, 'pred'), mask, scope)})"
     return scope.write(target, type_, outcome.format(ballot))
+
+
+def reduce(instruction: Instruction, scope: Scope) -> str:
+    """Translates `redux.sync`."""
+    match = re.fullmatch(r"redux\.sync\.(add|min|max)\.([us]32)", instruction.opcode)
+    if match is None:
+        raise UntranslatableError("unknown instruction")
+    operation, type_ = match.groups()
+    target, value, mask = instruction.operands
+    combined = _REDUCTIONS[operation].format("result", f"({type_})values[lane]")
+    steps = [
+        f"const u32* values = {_meeting(scope.read(value, 'b32'), mask, scope)};",
+        f"{type_} result = values[0];",
+        f"for (int lane = 1; lane < 32; lane++) result = {combined};",
+        scope.write(target, type_, "result"),
+    ]
+    return f"{{ {' '.join(steps)} }}"
 
 
 def _meeting(value: str, mask: str, scope: Scope) -> str:

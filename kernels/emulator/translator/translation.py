@@ -28,11 +28,12 @@ _TRANSLATORS: dict[str, Callable[[Instruction, Scope], str]] = {
     "cvt": arithmetic.convert,
     "shfl": control.shuffle,
     "vote": control.vote,
+    "redux": control.reduce,
     **dict.fromkeys(_TRANSFERS, control.transfer),
 }
 
 # A thread may leave or wait at these, so its count of instructions must be up to date.
-_STOPS = (*_TRANSFERS, "shfl", "vote")
+_STOPS = (*_TRANSFERS, "shfl", "vote", "redux")
 
 # The assembler makes these vanish into other instructions' operands, so they are not counted.
 _FREE = ("mov", "cvta", "ld.param")

@@ -5,7 +5,7 @@
 //   norms  [count], the norm of each conditioned window; may be null
 //
 // One warp a window. The second pass over a window finds it in cache.
-#include "window.cuh"
+#include "conditioning.cuh"
 
 extern "C" __global__ void gather(const Map* maps, int mapCount, int first, int count, int centred,
                                   int divisor, float constant, float* rows, Long firstValue,

@@ -4,7 +4,7 @@
 //   gathered  [count, room], where `room` is the most entries that a window can have
 //
 // One warp a window. A row's entries come position by position, each position's in their own order.
-#include "window.cuh"
+#include "conditioning.cuh"
 
 extern "C" __global__ void gatherSparse(const Map* maps, int mapCount, const Entry* entries,
                                         int count, int divisor, float constant, int room,
@@ -31,7 +31,7 @@ extern "C" __global__ void gatherSparse(const Map* maps, int mapCount, const Ent
   }
   __syncwarp();
 
-  float scale = Conditioning{false, divisor, constant}.of(0, reduceLanes(SUM, squares)).scale;
+  float scale = Conditioning{false, divisor, constant}.of(0., reduceLanes(SUM, squares)).scale;
   for (int e = laneIndex(); e < row.count; e += WARP) gathered[row.start + e].value *= scale;
   if (laneIndex() == 0) spans[index] = row;
 }

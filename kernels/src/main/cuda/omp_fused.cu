@@ -4,26 +4,37 @@
 //   atoms  [length, stride], transposed; stride is 32 times the atoms that a lane holds
 //
 // One warp takes eight windows, so each value of the dictionary that it reads is used eight times.
+#include "conditioning.cuh"
 #include "pursuit.cuh"
-#include "window.cuh"
 
 constexpr int SIGNALS = 8;
 constexpr int MAX_LENGTH = 128;
 constexpr int MAX_STEPS = 5;
 constexpr int WARPS = 4;
 
+// A lane with an even number of atoms holds them in pairs, and reads a pair at once.
 template <int LANE_ATOMS>
 struct WarpTeam {
   static constexpr int ATOMS = LANE_ATOMS;
+  static constexpr int RUN = ATOMS % 2 == 0 ? 2 : 1;
 
   __device__ int member() const { return laneIndex(); }
-  __device__ int atom(int i) const { return i * WARP + laneIndex(); }
+  __device__ int firstAtom() const { return laneIndex() * RUN; }
+  __device__ static constexpr int offset(int i) { return i / RUN * RUN * WARP + i % RUN; }
   __device__ Candidate strongest(Candidate own, int) const { return strongestInWarp(own); }
 
   __device__ void read(const float* row, float (&values)[ATOMS]) const {
-    const float* own = row + laneIndex();
+    const float* own = row + firstAtom();
 #pragma unroll
-    for (int i = 0; i < ATOMS; i++) values[i] = __ldg(own + i * WARP);
+    for (int i = 0; i < ATOMS; i += RUN) {
+      if constexpr (RUN == 2) {
+        float2 pair = __ldg((const float2*)(own + offset(i)));
+        values[i] = pair.x;
+        values[i + 1] = pair.y;
+      } else {
+        values[i] = __ldg(own + offset(i));
+      }
+    }
   }
 };
 
@@ -82,12 +93,12 @@ __device__ inline void codeWindows(const Map* maps, int mapCount, int count,
   extern "C" __global__ void __launch_bounds__(WARPS * WARP, blocks)                             \
       name(const Map* maps, int mapCount, int count, int centred, int divisor, float constant,   \
            const float* atoms, const float* gram, int sparsity, float tolerance, float floor,    \
-           Span* spans, Entry* entries, float* residuals) {                                      \
+           float maxError, Span* spans, Entry* entries, float* residuals) {                      \
     __shared__ Signals signals[WARPS];                                                           \
-    codeWindows<laneAtoms>(                                                                      \
-        maps, mapCount, count, {centred, divisor, constant}, atoms,                              \
-        {gram, laneAtoms * WARP, sparsity, tolerance, floor, spans, entries, residuals},         \
-        signals[warpInBlock()]);                                                                 \
+    codeWindows<laneAtoms>(maps, mapCount, count, {centred, divisor, constant}, atoms,           \
+                           {gram, laneAtoms * WARP, sparsity, tolerance, floor, maxError, spans, \
+                            entries, residuals},                                                 \
+                           signals[warpInBlock()]);                                              \
   }
 
 OMP_FUSED(ompFusedSmall, 3, 6)

@@ -3,27 +3,31 @@
 //   matrix      [rows, columns]
 //   transposed  [columns, stride], where values past `rows` become zero
 //
-// One block a 32 x 32 tile.
+// One block a 32 x 32 tile. Blocks have exactly WARPS warps, so that both loops unroll.
 #include "common.cuh"
 
-extern "C" __global__ void transpose(const float* matrix, int rows, int columns, float* transposed,
-                                     int stride) {
+constexpr int WARPS = 4;
+
+extern "C" __global__ void __launch_bounds__(WARPS * WARP)
+    transpose(const float* matrix, int rows, int columns, float* transposed, int stride) {
   __shared__ float tile[WARP][WARP + 1];
   int tilesAcross = (columns + WARP - 1) / WARP;
   int firstRow = blockIdx.x / tilesAcross * WARP;
   int firstColumn = blockIdx.x % tilesAcross * WARP;
-  int warps = blockDim.x / WARP;
+  int warp = warpInBlock(), lane = laneIndex();
 
-  for (int i = warpInBlock(); i < WARP; i += warps) {
-    int row = firstRow + i, column = firstColumn + laneIndex();
-    bool inside = row < rows && column < columns;
-    tile[i][laneIndex()] = inside ? matrix[(Long)row * columns + column] : 0;
+  const float* source = matrix + (Long)(firstRow + warp) * columns + firstColumn + lane;
+  int toRead = firstColumn + lane < columns ? rows - firstRow - warp : 0;
+#pragma unroll
+  for (int i = 0; i < WARP; i += WARPS, source += (Long)WARPS * columns) {
+    tile[warp + i][lane] = i < toRead ? __ldg(source) : 0;
   }
   __syncthreads();
-  for (int i = warpInBlock(); i < WARP; i += warps) {
-    int row = firstRow + laneIndex(), column = firstColumn + i;
-    if (row < stride && column < columns) {
-      transposed[(Long)column * stride + row] = tile[laneIndex()][i];
-    }
+
+  float* target = transposed + (Long)(firstColumn + warp) * stride + firstRow + lane;
+  int toWrite = firstRow + lane < stride ? columns - firstColumn - warp : 0;
+#pragma unroll
+  for (int i = 0; i < WARP; i += WARPS, target += (Long)WARPS * stride) {
+    if (i < toWrite) *target = tile[lane][warp + i];
   }
 }

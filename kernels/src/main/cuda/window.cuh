@@ -77,59 +77,34 @@ struct Window {
     return inside(row, column) ? __ldg(address(row, column)) : 0;
   }
 
-  // Deals the values in turn to a group of LANES lanes, and calls visit(index, value) on each.
+  // Deals the columns in turn to a group of LANES lanes, and calls visit(index, value) on each value.
   template <int LANES, class Visit>
   __device__ void forEach(Visit visit) const {
-    if (run == 0) return;
     int first = threadIdx.x % LANES;
-    int row = first / run, column = first % run;
-    int rowStep = LANES / run, columnStep = LANES % run;
+    if (!inside(0, 0) || !inside(side - 1, run - 1)) {
+      walk<LANES>(visit, [&](const float* value, int row, int column) {
+        return inside(row, column) ? __ldg(value) : 0;
+      });
+    } else if (side > 1) {
+      walk<LANES>(visit, [](const float* value, int, int) { return __ldg(value); });
+    } else {
+      // With one row, only this loop keeps several reads in flight.
+      const float* only = address(0, 0);
 #pragma unroll 4
-    for (int index = first; index < length(); index += LANES) {
-      visit(index, at(row, column));
-      row += rowStep;
-      column += columnStep;
-      if (column >= run) {
-        column -= run;
-        row++;
-      }
+      for (int column = first; column < run; column += LANES) visit(column, __ldg(only + column));
     }
   }
-};
 
-// The values of these are fixed by Codes.java.
-enum Divisor { CONSTANT, FLOORED_NORM, SOFT_NORM };
-
-// A window's values become (value - mean) * scale, whose norm is `norm`.
-struct Measures {
-  float mean, scale, norm;
-};
-
-// Sums are in float64, which holds the square of any float32 and survives the centring.
-struct Conditioning {
-  int centred, divisor;
-  float constant;
-
-  __device__ Measures of(double mean, double squares) const {
-    double norm = sqrt(squares);
-    double by = divisor == CONSTANT       ? (double)constant
-                : divisor == FLOORED_NORM ? larger(norm, (double)constant)
-                                          : sqrt(squares + constant);
-    double scale = 1 / by;
-    return {(float)mean, (float)scale, (float)(norm * scale)};
-  }
-
-  template <int LANES>
-  __device__ Measures measure(const Window& window) const {
-    double sum = 0, squares = 0;
-    window.forEach<LANES>([&](int, double value) {
-      sum += value;
-      squares += value * value;
-    });
-    squares = reduceLanes<LANES>(SUM, squares);
-    if (!centred) return of(0, squares);
-    sum = reduceLanes<LANES>(SUM, sum);
-    double mean = sum / window.length();
-    return of(mean, larger(squares - sum * mean, 0.0));
+ private:
+  template <int LANES, class Visit, class Read>
+  __device__ void walk(Visit visit, Read read) const {
+#pragma unroll 1
+    for (int column = threadIdx.x % LANES; column < run; column += LANES) {
+      const float* value = address(0, column);
+#pragma unroll 4
+      for (int row = 0; row < side; row++, value += pitch) {
+        visit(row * run + column, read(value, row, column));
+      }
+    }
   }
 };

@@ -69,7 +69,7 @@ class FaultTest {
   void aRefusedLaunchNamesTheKernelAndTheEngineGoesOn() {
     try (Engine engine = Engines.open("cuda", DEFAULTS)) {
       List<Array> before = Samples.run(engine, OMP, MATRIX);
-      Setting.REFUSE_LAUNCH.set(2);
+      Setting.REFUSE_LAUNCH.set(3);
       assertThatThrownBy(() -> Samples.run(engine, OMP, MATRIX))
           .isExactlyInstanceOf(EngineException.class)
           .hasMessageContainingAll(

@@ -70,13 +70,46 @@ class LargeCasesTest {
     "128, 321, 5",
     "129, 320, 5",
     "200, 257, 6",
+    "200, 513, 10",
     "200, 1000, 10",
     "200, 1000, 11",
-    "160, 3072, 10",
-    "160, 3073, 5"
+    "160, 1025, 5",
+    "128, 4096, 5",
+    "160, 4096, 10",
+    "128, 4097, 5",
+    "256, 1024, 32",
+    "512, 2048, 64"
   })
   void recoversPlantedCodes(int length, int atoms, int sparsity) {
     checkRecovery(length, atoms, sparsity, 11, 1);
+  }
+
+  /** No atom stands out in noise, so every step depends on the refits before it. */
+  @ParameterizedTest(name = "length {0}, {1} atoms, sparsity {2}")
+  @CsvSource({"256, 1024, 32", "512, 2048, 64"})
+  void findsTheLongCodesThatTheReferenceDoes(int length, int atoms, int sparsity) {
+    Op op = Omp.ofRows(Samples.unitRows(1, atoms, length), sparsity);
+    agrees(op, 1e-4, Samples.gaussian(2, 3, length));
+  }
+
+  /** Each axis has copies of both signs, in other lanes and warps and in the last run of four. */
+  @ParameterizedTest(name = "{0} atoms, sparsity {1}")
+  @CsvSource({"300, 5", "1100, 5", "1100, 10", "1100, 11"})
+  void givesTiesToTheLowestAtom(int count, int sparsity) {
+    int length = 13;
+    Array atoms = Array.zeros(Shape.of(count, length));
+    for (int atom = 0; atom < count; atom++) {
+      // The last axis has only the last atom.
+      int axis = atom == count - 1 ? length - 1 : atom / 7 % (length - 1);
+      atoms.data()[atom * length + axis] = atom % 3 == 0 ? -1 : 1;
+    }
+    Array signals = Samples.gaussian(1, 9, length);
+    for (int i = 0; i < signals.data().length; i++) {
+      signals.data()[i] = Math.round(signals.data()[i]);
+    }
+    Op op = Omp.ofRows(atoms, sparsity);
+    assertThat(Samples.run(engine, op, signals).get(0))
+        .isEqualTo(Samples.expected(op, signals).get(0));
   }
 
   @ParameterizedTest
@@ -92,6 +125,16 @@ class LargeCasesTest {
       disabledReason = "slow on the emulator")
   void recoversPlantedCodesAtTheSizeUsedForEmbeddings() {
     checkRecovery(768, 16_384, 32, engine.fingerprint().contains("emulated") ? 3 : 2000, 1);
+  }
+
+  @ParameterizedTest(name = "{0} filters of length {1}")
+  @CsvSource({"1, 3", "4, 8", "5, 8", "4, 9"})
+  void projectsShortRowsOntoAFewFilters(int count, int length) {
+    Array filters = Samples.gaussian(1, count, length);
+    Array map = Samples.gaussian(2, 17, 31, length);
+    agrees(Correlate.rowsWith(filters), 1e-6, map);
+    Conditioning centred = new Conditioning(true, Conditioning.Divisor.CONSTANT, 2);
+    agrees(new Correlate(filters, Window.POINT, centred), 1e-6, map);
   }
 
   @Test

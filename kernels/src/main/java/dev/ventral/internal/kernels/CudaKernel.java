@@ -25,6 +25,7 @@ public enum CudaKernel {
   NEAREST("nearest", "nearest"),
   NEAREST_DISTANCE("nearest", "nearestDistance"),
   NORMALIZE("normalize", "normalize"),
+  OMP_MARK_DIAGONAL("omp", "ompMarkDiagonal"),
   OMP_SHORT("omp", "ompShort"),
   OMP_LONG("omp", "ompLong"),
   OMP_GENERAL("omp", "ompGeneral"),
@@ -35,6 +36,7 @@ public enum CudaKernel {
   POOL("pool", "pool"),
   POOL_CELLS("pool_cells", "poolCells"),
   POOL_PYRAMID("pool_pyramid", "poolPyramid"),
+  PROJECT("project", "project"),
   REDUCE_EACH_ROW("reduce", "reduceEachRow"),
   REDUCE_EACH_COLUMN("reduce", "reduceEachColumn"),
   SIFT_SMOOTH("sift", "siftSmooth"),
@@ -49,6 +51,9 @@ public enum CudaKernel {
   COMPRESS("storage", "compress"),
   TRANSPOSE("transpose", "transpose");
 
+  /** The modules with a second PTX, as in {@code tools/ptx.sh}. */
+  private static final List<String> BUILT_FOR_SM_80 = List.of("omp", "omp_fused");
+
   private final String module;
   private final String entry;
 
@@ -57,9 +62,14 @@ public enum CudaKernel {
     this.entry = entry;
   }
 
-  /** Returns the PTX that holds this kernel. */
+  /** Returns the PTX that holds this kernel, and runs on every supported card. */
   public Ptx ptx() {
     return Ptx.of(module);
+  }
+
+  /** Returns the best PTX for a card of this major compute capability. */
+  public Ptx ptx(int capability) {
+    return capability >= 8 && BUILT_FOR_SM_80.contains(module) ? Ptx.of("sm_80/" + module) : ptx();
   }
 
   /** Returns the kernel's name in its PTX. */

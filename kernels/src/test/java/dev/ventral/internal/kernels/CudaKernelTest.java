@@ -28,7 +28,8 @@ class CudaKernelTest {
     }
     assertThat(kernel.ptx().sourceHash())
         .as("the hash in the PTX of %s; run scripts/build-ptx", source)
-        .isEqualTo(HexFormat.of().formatHex(digest.digest()));
+        .isEqualTo(HexFormat.of().formatHex(digest.digest()))
+        .isEqualTo(kernel.ptx(8).sourceHash());
   }
 
   @Test
@@ -44,8 +45,16 @@ class CudaKernelTest {
   @EnumSource
   void needsNoMoreThanThePromisedDriverAndCard(CudaKernel kernel) {
     assertThat(Ptx.OLDEST_CUDA).isEqualTo(12000);
-    assertThat(kernel.ptx().text().lines())
+    assertThat(kernel.ptx(7).text().lines())
         .contains(".version 8.0", ".target sm_" + Ptx.OLDEST_CAPABILITY + "0");
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "OMP_.*")
+  void thePursuitsReduceInOneInstructionOnNewerCards(CudaKernel kernel) {
+    Ptx newer = kernel.ptx(8);
+    assertThat(newer.text()).contains(".version 8.0", ".target sm_80", "redux.sync");
+    assertThat(newer.signatures()).isEqualTo(kernel.ptx().signatures());
   }
 
   @ParameterizedTest

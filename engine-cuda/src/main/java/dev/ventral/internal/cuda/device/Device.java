@@ -97,7 +97,7 @@ public final class Device {
 
   Driver.Entry entry(CudaKernel kernel) {
     return entries.computeIfAbsent(
-        kernel, unused -> context.entry(kernel.ptx().text(), kernel.entry()));
+        kernel, unused -> context.entry(kernel.ptx(card.major()).text(), kernel.entry()));
   }
 
   Optional<Cublas> cublas() {

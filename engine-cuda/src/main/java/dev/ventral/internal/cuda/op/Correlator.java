@@ -31,6 +31,11 @@ record Correlator(
   /** The filters that one warp of {@code accumulate} takes. */
   private static final int BAND = 128;
 
+  /** Up to these sizes {@code project} takes the place of a matrix product. */
+  private static final int FEW_FILTERS = 4;
+
+  private static final int SHORT_LENGTH = 8;
+
   /**
    * Neighbouring windows of a batch that take one route, and share the launches of our kernels.
    *
@@ -127,6 +132,12 @@ record Correlator(
       }
       long signals =
           inPlace ? input.values().word((long) chunk.first() * length) : gathered.address();
+      if (count <= FEW_FILTERS && length <= SHORT_LENGTH) {
+        Grid grid = Grid.ofThreads(chunk.rows());
+        context.launch(
+            CudaKernel.PROJECT, grid, signals, chunk.rows(), length, filters, count, products);
+        return;
+      }
       long result = products;
       for (int rows : chunk.pieces()) {
         context.multiply(

@@ -97,9 +97,7 @@ public final class OpContext implements AutoCloseable {
 
   /**
    * Multiplies at the precision that the engine was opened with, unless asked to be exact. A
-   * shallow product is always exact: tensor cores would not speed it up, and one that turns colour
-   * into gray would lose the low bits of the pixels, which are all that is left of a smooth patch
-   * once it is centred.
+   * shallow product is always exact: tensor cores would not speed it up.
    */
   void multiply(Blas.Product product, boolean exact) {
     boolean shallow = product.depth() < MIN_FAST_DEPTH;

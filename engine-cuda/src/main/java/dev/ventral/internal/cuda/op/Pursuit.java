@@ -18,8 +18,10 @@ import java.util.function.LongConsumer;
 final class Pursuit implements Operation {
   private static final int SHORT_STEPS = 5;
   private static final int LONG_STEPS = 10;
-  private static final int THREAD_ATOMS = 8;
-  private static final int REGISTER_THREADS = 384;
+  private static final int REGISTER_ATOMS = 4096;
+  private static final int SHORT_THREAD_ATOMS = 32;
+  private static final int LONG_THREAD_ATOMS = 16;
+  private static final int GENERAL_THREAD_ATOMS = 8;
   private static final int GENERAL_THREADS = 256;
 
   private static final int FUSED_LENGTH = 128;
@@ -38,6 +40,7 @@ final class Pursuit implements Operation {
   /** {@code [stride, length]}, or its transpose for a fused kernel. */
   private final Buffer atoms;
 
+  /** With NaN on its diagonal; {@code pursuit.cuh} says why. */
   private final Buffer gram;
 
   Pursuit(Omp op, OpContext context) {
@@ -65,6 +68,7 @@ final class Pursuit implements Operation {
             Blas.Product.ofRows(
                 rows.address(), stride, rows.address(), stride, length, gram.address()),
             Precision.EXACT);
+    context.launch(CudaKernel.OMP_MARK_DIAGONAL, Grid.ofThreads(stride), gram, stride);
     this.atoms = isFused() ? Matrices.transpose(context, rows, stride, length, stride) : rows;
   }
 
@@ -93,7 +97,7 @@ final class Pursuit implements Operation {
     }
     if (allowed != Routes.Pursuit.GENERAL
         && op.sparsity() <= LONG_STEPS
-        && count <= THREAD_ATOMS * REGISTER_THREADS) {
+        && count <= REGISTER_ATOMS) {
       return isShort ? CudaKernel.OMP_SHORT : CudaKernel.OMP_LONG;
     }
     return CudaKernel.OMP_GENERAL;
@@ -121,6 +125,7 @@ final class Pursuit implements Operation {
         op.sparsity(),
         op.tolerance(),
         op.floor(),
+        op.maxError(),
         codes.spans(0),
         codes.entries(),
         residuals.values());
@@ -154,6 +159,7 @@ final class Pursuit implements Operation {
                   op.sparsity(),
                   op.tolerance(),
                   op.floor(),
+                  op.maxError(),
                   codes.spans(0),
                   codes.entries(),
                   residuals.values()));
@@ -166,10 +172,11 @@ final class Pursuit implements Operation {
 
   private Grid grid(OpContext context, int signals) {
     if (kernel != CudaKernel.OMP_GENERAL) {
-      return Grid.ofBlocks(
-          signals, Grid.blockOf(Grid.pieces(stride, THREAD_ATOMS), REGISTER_THREADS));
+      int each = kernel == CudaKernel.OMP_SHORT ? SHORT_THREAD_ATOMS : LONG_THREAD_ATOMS;
+      return Grid.ofBlocks(signals, Grid.blockOf(Grid.pieces(stride, each), REGISTER_ATOMS / each));
     }
-    int threads = Grid.blockOf(Math.max(op.sparsity(), stride / THREAD_ATOMS), GENERAL_THREADS);
+    int threads =
+        Grid.blockOf(Math.max(op.sparsity(), stride / GENERAL_THREAD_ATOMS), GENERAL_THREADS);
     // As many blocks as run at once: each needs scratch of its own.
     int resident = context.multiprocessors() * (4 * GENERAL_THREADS / threads);
     return context.striding(Grid.ofBlocks(signals, threads).atMost(resident));
