@@ -9,8 +9,9 @@ import java.util.function.Function;
 /**
  * A layer type with its settings chosen. It holds no state: what it learns, the model keeps.
  *
- * <p>A layer may also be {@link Local}, {@link Explainable}, {@link Drawable}, {@link Revealing} or
- * {@link Shardable}. Explanations, reports and clusters know it only through those.
+ * <p>A layer may also be {@link Local}, {@link Explainable}, {@link Drawable}, {@link Revealing},
+ * {@link Staged} or {@link Shardable}. Explanations, reports and clusters know it only through
+ * those.
  */
 public interface Layer {
   /** Says what the layer learns from. */

@@ -1,6 +1,7 @@
 package dev.ventral.model;
 
 import dev.ventral.dataset.Dataset;
+import dev.ventral.engine.Array;
 import dev.ventral.internal.dataset.IndexedMatrix;
 import dev.ventral.internal.dataset.LibsvmLines;
 import dev.ventral.internal.dataset.MapFolder;
@@ -11,6 +12,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -68,12 +72,22 @@ public final class FeatureFiles {
    */
   public static long write(Predictor predictor, Dataset dataset, String layer, Path target)
       throws IOException {
+    return write(predictor, dataset, List.of(layer), target);
+  }
+
+  /**
+   * Does the same for several layers, in one pass. A row holds their values in the order given. In
+   * a folder, the key of each part of a layer starts with the layer's name, as in {@code
+   * layer.part}.
+   */
+  public static long write(Predictor predictor, Dataset dataset, List<String> layers, Path target)
+      throws IOException {
     checkTarget(dataset, target);
     dataset.skipped().forEach(predictor.job()::skip);
     return switch (form(target)) {
-      case NPY -> writeNpy(predictor, dataset, layer, target);
-      case LIBSVM -> writeLibsvm(predictor, dataset, layer, target);
-      case MAPS -> writeMaps(predictor, dataset, layer, target);
+      case NPY -> writeNpy(predictor, dataset, layers, target);
+      case LIBSVM -> writeLibsvm(predictor, dataset, layers, target);
+      case MAPS -> writeMaps(predictor, dataset, layers, target);
     };
   }
 
@@ -110,23 +124,23 @@ public final class FeatureFiles {
     }
   }
 
-  private static long writeNpy(Predictor predictor, Dataset dataset, String layer, Path target)
-      throws IOException {
+  private static long writeNpy(
+      Predictor predictor, Dataset dataset, List<String> layers, Path target) throws IOException {
     try (IndexedMatrix matrix = new IndexedMatrix(target)) {
       drain(
-          rows(predictor, dataset, layer),
+          rows(predictor, dataset, layers),
           row -> matrix.add(dataset.entries().get((int) row.index()), row.values()));
       return matrix.commit();
     }
   }
 
-  private static long writeLibsvm(Predictor predictor, Dataset dataset, String layer, Path target)
-      throws IOException {
+  private static long writeLibsvm(
+      Predictor predictor, Dataset dataset, List<String> layers, Path target) throws IOException {
     LibsvmLines lines = new LibsvmLines(dataset.classes(), predictor.model().labels());
     try (AtomicFile file = AtomicFile.create(target)) {
       long count =
           drain(
-              rows(predictor, dataset, layer),
+              rows(predictor, dataset, layers),
               row -> {
                 String label = dataset.entries().get((int) row.index()).label();
                 lines.write(label, row.values().data(), file.stream());
@@ -136,18 +150,28 @@ public final class FeatureFiles {
     }
   }
 
-  private static long writeMaps(Predictor predictor, Dataset dataset, String layer, Path target)
-      throws IOException {
+  private static long writeMaps(
+      Predictor predictor, Dataset dataset, List<String> layers, Path target) throws IOException {
     try (MapFolder folder = new MapFolder(target)) {
       drain(
-          predictor.maps(dataset.images().stream(), layer),
+          predictor.maps(dataset.images().stream(), layers).map(maps -> together(layers, maps)),
           maps -> folder.add(dataset.entries().get((int) maps.index()), maps.parts()));
       return folder.commit();
     }
   }
 
-  private static Stream<Features> rows(Predictor predictor, Dataset dataset, String layer) {
-    return predictor.features(dataset.images().stream(), layer).map(new SameLength());
+  private static Stream<Features> rows(Predictor predictor, Dataset dataset, List<String> layers) {
+    return predictor.features(dataset.images().stream(), layers).map(new SameLength());
+  }
+
+  private static Maps together(List<String> layers, List<Maps> outputs) {
+    Map<String, Array> parts = new LinkedHashMap<>();
+    for (int i = 0; i < layers.size(); i++) {
+      Map<String, Array> own = outputs.get(i).parts();
+      String prefix = layers.size() > 1 && own.size() > 1 ? layers.get(i) + "." : "";
+      own.forEach((part, values) -> parts.put(prefix + part, values));
+    }
+    return new Maps(outputs.get(0).index(), outputs.get(0).name(), parts);
   }
 
   /** Writes the results, of which there must be some, and closes their stream. */

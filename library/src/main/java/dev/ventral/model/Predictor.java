@@ -95,22 +95,29 @@ public final class Predictor implements AutoCloseable {
 
   /** Returns any layer's output for many images, each flattened to a row. */
   public Stream<Features> features(Stream<? extends ImageSource> images, String layer) {
-    return compute("extracting features", images, layer).map(result -> featuresOf(result, layer));
+    return features(images, List.of(layer));
+  }
+
+  /** Returns several layers' outputs for many images, joined into a row in the order given. */
+  public Stream<Features> features(Stream<? extends ImageSource> images, List<String> layers) {
+    List<String> wanted = List.copyOf(layers);
+    return compute("extracting features", images, distinct(wanted))
+        .map(result -> new Features(result.index(), result.name(), result.value().row(wanted)));
   }
 
   /** Returns any layer's output for many images, with its parts and shapes. */
   public Stream<Maps> maps(Stream<? extends ImageSource> images, String layer) {
-    return compute("extracting " + layer, images, layer)
-        .map(
-            result -> {
-              Map<String, Array> parts = result.value().parts(layer);
-              return new Maps(
-                  result.index(),
-                  result.name(),
-                  parts.size() == 1
-                      ? Map.of(layer, parts.values().iterator().next())
-                      : Collections.unmodifiableMap(parts));
-            });
+    return maps(images, List.of(layer)).map(maps -> maps.get(0));
+  }
+
+  /**
+   * Returns several layers' outputs for many images, in one pass that computes what they share
+   * once. Each image gives one {@link Maps} a layer, in the order given.
+   */
+  public Stream<List<Maps>> maps(Stream<? extends ImageSource> images, List<String> layers) {
+    List<String> wanted = List.copyOf(layers);
+    return compute("extracting " + String.join(", ", wanted), images, distinct(wanted))
+        .map(result -> wanted.stream().map(layer -> mapsOf(result, layer)).toList());
   }
 
   /**
@@ -199,6 +206,23 @@ public final class Predictor implements AutoCloseable {
 
   private static Features featuresOf(Result<LayerOutputs> result, String layer) {
     return new Features(result.index(), result.name(), result.value().row(layer));
+  }
+
+  private static String[] distinct(List<String> layers) {
+    if (layers.isEmpty()) {
+      throw new IllegalArgumentException("name at least one layer");
+    }
+    return layers.stream().distinct().toArray(String[]::new);
+  }
+
+  private static Maps mapsOf(Result<LayerOutputs> result, String layer) {
+    Map<String, Array> parts = result.value().parts(layer);
+    return new Maps(
+        result.index(),
+        result.name(),
+        parts.size() == 1
+            ? Map.of(layer, parts.values().iterator().next())
+            : Collections.unmodifiableMap(parts));
   }
 
   private String classifier() {

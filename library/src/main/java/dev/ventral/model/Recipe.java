@@ -103,7 +103,7 @@ public final class Recipe {
                   "'%s' is not a setting; write LAYER.key=value, as in input.size=200"
                       .formatted(assignment));
             }
-            table(tables, graph.node(path[0].strip()))
+            table(tables, graph.node(graph.owner(path[0].strip())))
                 .put(path[1].strip(), sides[1].strip().replaceAll("^([\"'])(.*)\\1$", "$2"));
           }
         });

@@ -61,13 +61,13 @@ public final class Trainer {
   public Model train(Recipe recipe, Dataset images) {
     Graph graph = recipe.classifying().graph();
     List<Dataset.Entry> entries = training(images);
-    return fit(graph, graph.classifier().orElseThrow().name(), entries);
+    return fit(graph, List.of(graph.classifier().orElseThrow().name()), entries);
   }
 
   /** Learns features alone. It needs no labels, and decodes only the images that it samples. */
   public Model learn(Recipe recipe, Dataset images) {
     images.skipped().forEach(job::skip);
-    return fit(recipe.graph(), recipe.featureLayer(), images.entries());
+    return fit(recipe.graph(), List.of(recipe.featureLayer()), images.entries());
   }
 
   /** Learns features alone, from a sample of images that lies on a cluster. */
@@ -100,8 +100,14 @@ public final class Trainer {
    * range of pixels that have more than eight bits.
    */
   public Model withoutTraining(Recipe recipe, String layer, Dataset images) {
+    return withoutTraining(recipe, List.of(layer), images);
+  }
+
+  /** Does the same for several layers. */
+  public Model withoutTraining(Recipe recipe, List<String> layers, Dataset images) {
     Set<String> known = keptArrays(recipe.graph()).keySet();
-    for (Node node : recipe.graph().ancestry(List.of(layer))) {
+    List<String> targets = layers.stream().map(recipe.graph()::owner).toList();
+    for (Node node : recipe.graph().ancestry(targets)) {
       if (!Set.of(Learning.NOTHING, Learning.FILES).contains(node.layer().learning())
           && !known.contains(node.name())) {
         throw new IllegalArgumentException(
@@ -113,7 +119,7 @@ public final class Trainer {
                         : ""));
       }
     }
-    return fit(recipe.graph(), layer, images.entries());
+    return fit(recipe.graph(), targets, images.entries());
   }
 
   /** Trains and tests on random splits of each class. Copies of a picture count as one image. */
@@ -179,14 +185,12 @@ public final class Trainer {
     return new Runner(graph, keptArrays(graph), job);
   }
 
-  private Model fit(Graph graph, String target, List<Dataset.Entry> images) {
+  private Model fit(Graph graph, List<String> targets, List<Dataset.Entry> images) {
     try (Runner runner = open(graph)) {
-      Fitter fitter = new Fitter(runner, target);
+      Fitter fitter = new Fitter(runner, targets);
       List<Dataset.Entry> used = fitter.fit(images);
       List<String> labels =
-          graph.node(target).isClassifier()
-              ? Dataset.of(used).classes().stream().sorted().toList()
-              : List.of();
+          fitter.classifies() ? Dataset.of(used).classes().stream().sorted().toList() : List.of();
       return model(runner, labels, fitter.provenance(used.size()));
     }
   }

@@ -26,7 +26,7 @@ import java.util.function.Supplier;
 public final class Fitter {
   private final Runner runner;
   private final Network network;
-  private final String target;
+  private final List<String> targets;
   private final List<Node> body;
   private final List<Node> head;
   private final List<String> features;
@@ -35,13 +35,18 @@ public final class Fitter {
 
   /** Plans the learning of whatever a target still lacks. */
   public Fitter(Runner runner, String target) {
+    this(runner, List.of(target));
+  }
+
+  /** Plans the learning of whatever some targets still lack. */
+  public Fitter(Runner runner, List<String> targets) {
     this.runner = runner;
     this.network = runner.network();
-    this.target = target;
-    List<Node> unlearned = network.unlearned(List.of(target));
+    this.targets = targets;
+    List<Node> unlearned = network.unlearned(targets);
     Set<String> inHead = new HashSet<>();
     Set<String> frontier = new LinkedHashSet<>();
-    for (Node node : network.graph().ancestry(List.of(target))) {
+    for (Node node : network.graph().ancestry(targets)) {
       if ((node.needsEveryImage() && unlearned.contains(node))
           || !Collections.disjoint(node.inputs(), inHead)) {
         inHead.add(node.name());
@@ -57,7 +62,7 @@ public final class Fitter {
 
   /** Returns an empty corpus for the images that the target needs. */
   public Corpus newCorpus() {
-    return Corpus.forInputs(runner, List.of(target));
+    return Corpus.forInputs(runner, targets);
   }
 
   /** Learns everything from some images, decoding no more than it must. Returns those it used. */
@@ -79,7 +84,7 @@ public final class Fitter {
       }
       corpus.read(runner, images);
       checkAnyRead(corpus, runner);
-      if (network.graph().node(target).isClassifier()) {
+      if (classifies()) {
         Classes.checkAllRead(images, corpus.images(), runner);
       }
       checkImages(corpus.size());
@@ -99,7 +104,7 @@ public final class Fitter {
    * @param images brings the sample here, for a layer that cannot learn from shards
    */
   public void fit(Function<Node, Shards> shards, Supplier<List<Dataset.Entry>> images) {
-    for (Node node : network.unlearned(List.of(target))) {
+    for (Node node : network.unlearned(targets)) {
       if (node.layer() instanceof Shardable layer && node.layer().learning() != Learning.FILES) {
         try (Corpus none = newCorpus();
             LayerTraining driver = new LayerTraining(runner, node, none);
@@ -135,7 +140,7 @@ public final class Fitter {
   /** Learns the body from a sample of the training images, having checked that they will do. */
   public void fitBody(Corpus training) {
     checkAnyRead(training, runner);
-    if (network.graph().node(target).isClassifier()) {
+    if (classifies()) {
       checkClasses(training.classes());
     }
     Corpus sample = training.sample(runner.job());
@@ -175,6 +180,11 @@ public final class Fitter {
           "there is no readable image to learn from"
               + Classes.explain(runner.skipReasons().values().stream()));
     }
+  }
+
+  /** Returns whether a classifier is among the targets. */
+  public boolean classifies() {
+    return targets.stream().map(network.graph()::node).anyMatch(Node::isClassifier);
   }
 
   private List<Dataset.Entry> sampled(List<Dataset.Entry> images) {

@@ -11,16 +11,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Layers in an order that puts each after its inputs. Immutable. */
 public final class Graph {
   private final Map<String, Node> nodes;
+  private final Map<String, Stage> stages = new LinkedHashMap<>();
   private final Invariance invariance;
   private final List<String> pathEnds;
 
+  /** An output that can be asked for like a layer, and comes from its owner's learned arrays. */
+  private record Stage(Node node, String owner) {}
+
   private Graph(Map<String, Node> nodes) {
     this.nodes = nodes;
+    for (Node owner : nodes.values()) {
+      owner
+          .stage()
+          .filter(stage -> !nodes.containsKey(stage.name()))
+          .ifPresent(stage -> stages.put(stage.name(), new Stage(stage, owner.name())));
+    }
     List<String> classifiers =
         nodes.values().stream().filter(Node::isClassifier).map(Node::name).toList();
     if (classifiers.size() > 1) {
@@ -69,15 +80,22 @@ public final class Graph {
     return List.copyOf(nodes.values());
   }
 
-  /** Returns the layer with a name, or says which there are. */
+  /** Returns the layer or stage with a name, or says which there are. */
   public Node node(String name) {
-    Node node = nodes.get(name);
+    Stage stage = stages.get(name);
+    Node node = stage == null ? nodes.get(name) : stage.node();
     if (node == null) {
       throw new IllegalArgumentException(
           "there is no layer '%s'; there are %s"
-              .formatted(name, String.join(", ", nodes.keySet())));
+              .formatted(name, nodesAndStages().map(Node::name).collect(Collectors.joining(", "))));
     }
     return node;
+  }
+
+  /** Returns the layer that a stage belongs to, and any other name as it is. */
+  public String owner(String name) {
+    Stage stage = stages.get(name);
+    return stage == null ? name : stage.owner();
   }
 
   /** Returns the classifier, if there is one. */
@@ -107,7 +125,11 @@ public final class Graph {
         open.addAll(node(name).inputs());
       }
     }
-    return nodes.values().stream().filter(node -> needed.contains(node.name())).toList();
+    return nodesAndStages().filter(node -> needed.contains(node.name())).toList();
+  }
+
+  private Stream<Node> nodesAndStages() {
+    return Stream.concat(nodes.values().stream(), stages.values().stream().map(Stage::node));
   }
 
   /**

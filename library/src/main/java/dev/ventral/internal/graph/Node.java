@@ -6,6 +6,7 @@ import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
+import dev.ventral.layer.Staged;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,15 @@ public record Node(
   /** Returns this layer as one that has an ability, if it has. */
   public <A> Optional<A> as(Class<A> ability) {
     return Optional.of(layer).filter(ability::isInstance).map(ability::cast);
+  }
+
+  /** Returns this layer's intermediate stage, if it has one, as a layer with the same inputs. */
+  Optional<Node> stage() {
+    return as(Staged.class)
+        .map(
+            staged ->
+                new Node(
+                    staged.stageName(name), type, version, inputs, settings, staged::openStage));
   }
 
   /** Runs one of this layer's calls, adding the layer's name to any complaint. */

@@ -23,10 +23,12 @@ import dev.ventral.layer.Learning;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Revealing;
 import dev.ventral.layer.Settings;
+import dev.ventral.layer.Staged;
 import dev.ventral.layer.Training;
 import dev.ventral.layer.Transform;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +43,7 @@ import java.util.stream.IntStream;
  * <p>A set is an array {@code [count, side, side, channels]}. There is one for each window or, if
  * each part has its own, one for each window of the first part, then of the second, and so on.
  */
-final class MatchLayer implements Layer, Explainable, Drawable, Revealing {
+final class MatchLayer implements Layer, Explainable, Drawable, Revealing, Staged {
   private static final String SET = "prototypes";
 
   private final Settings settings;
@@ -85,31 +87,44 @@ final class MatchLayer implements Layer, Explainable, Drawable, Revealing {
   @Override
   public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
     List<Array> sets = Learned.numbered(learned, SET);
-
-    List<Plan> plans = new ArrayList<>();
-    for (Array set : sets) {
-      int count = set.shape().extent(0);
-      Window window = atRegions ? Window.POINT : padded(set.shape().extent(1));
-      plans.add(
-          planner.apply(
-              new Nearest(set.reshape(count, set.data().length / count), window, metric)));
-    }
+    List<Plan> plans = sets.stream().map(set -> planner.apply(search(set))).toList();
     return (scope, inputs) -> {
-      List<Tensor> maps = inputs.get(0).tensors();
       List<Tensor> cells = atRegions ? regionCells(scope, inputs) : List.of();
       Tensor[] distances = new Tensor[sets.size()];
       for (int index = 0; index < distances.length; index++) {
-        Shape set = sets.get(index).shape();
-        GatherAt gather = new GatherAt(padded(set.extent(1)), Conditioning.NONE);
-        List<Tensor> searched = new ArrayList<>();
-        for (int part : searchedParts(index, maps.size())) {
-          checkChannels(set, maps.get(part));
-          searched.add(
-              atRegions ? scope.apply(gather, maps.get(part), cells.get(part)) : maps.get(part));
-        }
+        List<Tensor> searched = searched(scope, index, sets.get(index), inputs.get(0), cells);
         distances[index] = scope.apply(plans.get(index), searched.toArray(Tensor[]::new));
       }
       return Parts.of(scope.apply(new Flatten(), distances));
+    };
+  }
+
+  /** HMAX calls the maps behind C2 by the name S2. */
+  @Override
+  public String stageName(String layer) {
+    return layer.equals("c2") ? "s2" : layer + "-distances";
+  }
+
+  /** Gives the distances at every place that is searched, for each set and each part. */
+  @Override
+  public Transform openStage(Map<String, Array> learned, Function<Op, Plan> planner) {
+    List<Array> sets = Learned.numbered(learned, SET);
+    List<DistanceMaps> stages =
+        sets.stream().map(set -> new DistanceMaps(search(set), planner)).toList();
+    return (scope, inputs) -> {
+      List<Tensor> cells = atRegions ? regionCells(scope, inputs) : List.of();
+      List<String> partNames = List.copyOf(inputs.get(0).byName().keySet());
+      Map<String, Tensor> maps = new LinkedHashMap<>();
+      for (int index = 0; index < sets.size(); index++) {
+        Array set = sets.get(index);
+        List<Tensor> searched = searched(scope, index, set, inputs.get(0), cells);
+        Iterator<Tensor> distances = stages.get(index).apply(scope, searched).iterator();
+        for (int part : searchedParts(index, partNames.size())) {
+          String name = "size" + set.shape().extent(1) + "-" + partNames.get(part);
+          maps.put(maps.containsKey(name) ? name + "-set" + index : name, distances.next());
+        }
+      }
+      return new Parts(maps);
     };
   }
 
@@ -142,6 +157,26 @@ final class MatchLayer implements Layer, Explainable, Drawable, Revealing {
   @Override
   public Optional<String> retained(Map<String, Array> learned) {
     return PrototypeSets.retained(learned);
+  }
+
+  private Nearest search(Array set) {
+    int count = set.shape().extent(0);
+    Window window = atRegions ? Window.POINT : padded(set.shape().extent(1));
+    return new Nearest(set.reshape(count, set.data().length / count), window, metric);
+  }
+
+  /** Returns the maps that a set is sought in, or their windows at the cells of regions. */
+  private List<Tensor> searched(
+      Scope scope, int index, Array set, Parts input, List<Tensor> cells) {
+    List<Tensor> maps = input.tensors();
+    GatherAt gather = new GatherAt(padded(set.shape().extent(1)), Conditioning.NONE);
+    List<Tensor> searched = new ArrayList<>();
+    for (int part : searchedParts(index, maps.size())) {
+      checkChannels(set.shape(), maps.get(part));
+      searched.add(
+          atRegions ? scope.apply(gather, maps.get(part), cells.get(part)) : maps.get(part));
+    }
+    return searched;
   }
 
   private List<Integer> searchedParts(int set, int parts) {

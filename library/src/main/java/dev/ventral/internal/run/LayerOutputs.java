@@ -6,7 +6,6 @@ import dev.ventral.engine.Shape;
 import dev.ventral.layer.Parts;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -55,7 +54,12 @@ public record LayerOutputs(Map<String, Map<String, Array>> byLayer) {
 
   /** Returns one layer's parts joined into a row {@code [1, length]}. */
   public Array row(String layer) {
-    Collection<Array> parts = parts(layer).values();
+    return row(List.of(layer));
+  }
+
+  /** Returns the parts of several layers joined into a row, in order. */
+  public Array row(List<String> layers) {
+    List<Array> parts = layers.stream().flatMap(layer -> parts(layer).values().stream()).toList();
     FloatBuffer row =
         FloatBuffer.allocate(
             Math.toIntExact(parts.stream().mapToLong(part -> part.shape().size()).sum()));

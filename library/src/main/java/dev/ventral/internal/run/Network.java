@@ -60,12 +60,12 @@ public final class Network implements AutoCloseable {
 
   /** Returns one layer's arrays; none if it has not learned. */
   public Map<String, Array> learned(String layer) {
-    return learned.getOrDefault(layer, Map.of());
+    return learned.getOrDefault(graph.owner(layer), Map.of());
   }
 
   /** Returns the layers that must still learn before the targets can be computed, in order. */
   public List<Node> unlearned(Collection<String> targets) {
-    return graph.ancestry(targets).stream()
+    return graph.ancestry(targets.stream().map(graph::owner).toList()).stream()
         .filter(
             node ->
                 node.layer().learning() != Learning.NOTHING && !learned.containsKey(node.name()))
@@ -95,7 +95,8 @@ public final class Network implements AutoCloseable {
     String key = keys.get(layer);
     if (key == null) {
       Node node = graph.node(layer);
-      key = Digest.of(definitionKey(node), learned(layer), averaged.contains(layer));
+      boolean isStage = !graph.owner(layer).equals(layer);
+      key = Digest.of(definitionKey(node), learned(layer), averaged.contains(layer), isStage);
       keys.put(layer, key);
     }
     return key;

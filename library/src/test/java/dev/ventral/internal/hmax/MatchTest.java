@@ -182,7 +182,7 @@ class MatchTest {
   }
 
   /** The window at a cell starts side / 2 − 1 cells before it. */
-  private static double distance(Array set, int prototype, Array band, int row, int column) {
+  static double distance(Array set, int prototype, Array band, int row, int column) {
     int side = set.shape().extent(1);
     double squared = 0;
     for (int cell = 0; cell < side * side; cell++) {
