@@ -1,6 +1,7 @@
 package dev.ventral.model;
 
 import dev.ventral.engine.Array;
+import dev.ventral.internal.fit.Scorer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +30,35 @@ public record Findings(
    * @param measured our value, or null for one that is only quoted
    * @param deviation its spread over trials, or null if there was one trial
    * @param published the paper's value, or null if it gives none
+   * @param overall where our value is a mean over classes, the share of all test images that are
+   *     right
    */
   public record Row(
       String name,
       @Nullable Double measured,
       @Nullable Double deviation,
-      @Nullable Double published) {}
+      @Nullable Double published,
+      @Nullable Double overall) {
+    /** Makes a figure that is not a mean over classes. */
+    public Row(
+        String name,
+        @Nullable Double measured,
+        @Nullable Double deviation,
+        @Nullable Double published) {
+      this(name, measured, deviation, published, null);
+    }
+
+    /** Makes a row from each trial's mean over classes, and the share of all test images right. */
+    public static Row ofAccuracy(
+        String name, List<Double> trials, double overall, @Nullable Double published) {
+      return new Row(
+          name,
+          Scorer.mean(trials),
+          trials.size() > 1 ? Scorer.deviation(trials) : null,
+          published,
+          overall);
+    }
+  }
 
   /**
    * Curves on shared axes.

@@ -3,7 +3,9 @@ package dev.ventral.model;
 import dev.ventral.engine.Array;
 import dev.ventral.internal.run.LayerOutputs;
 import dev.ventral.internal.run.Result;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -48,6 +50,27 @@ public record Prediction(long index, String name, List<Score> ranking) {
    */
   public OptionalDouble confidence() {
     return ranking.get(0).confidence();
+  }
+
+  /**
+   * Returns a probability for every class, best first, that sum to 1. Each is the class's
+   * confidence, plus an equal share of the chance that the picture is of none of them.
+   *
+   * @throws IllegalStateException if the model gives no confidence
+   */
+  public Map<String, Double> probabilities() {
+    if (confidence().isEmpty()) {
+      throw new IllegalStateException("the model gives no confidence; train its classifier again");
+    }
+    double sum = ranking.stream().mapToDouble(score -> score.confidence().orElseThrow()).sum();
+    double share = Math.max(0, 1 - sum) / ranking.size();
+    Map<String, Double> probabilities = new LinkedHashMap<>();
+    // Rounding can take the sum just past 1.
+    ranking.forEach(
+        score ->
+            probabilities.put(
+                score.label(), score.confidence().orElseThrow() / Math.max(sum, 1) + share));
+    return Collections.unmodifiableMap(probabilities);
   }
 
   static Prediction of(Result<LayerOutputs> result, String classifier, List<String> labels) {

@@ -21,13 +21,7 @@ class ExplanationTest {
   private static final Dataset TRAINING = Gratings.dataset(0, 4);
   private static final ImageSource IMAGE = Gratings.dataset(7, 8).images().get(1);
   private static final Recipe HMAX =
-      Recipe.preset("hmax")
-          .set(
-              "input.size=56",
-              "s1.scales=4",
-              "c2.count=12",
-              "c2.windows=2,3",
-              "classifier.solver=squared-hinge");
+      Recipe.preset("hmax").set("input.size=56", "s1.scales=4", "c2.count=12", "c2.windows=2,3");
 
   static Stream<Recipe> recipes() {
     return Stream.of(
@@ -40,15 +34,19 @@ class ExplanationTest {
 
   @ParameterizedTest(name = "{index}")
   @MethodSource("recipes")
-  void theEvidenceIsTheScoreLessWhatZeroFeaturesWouldGive(Recipe recipe) throws IOException {
+  void theEvidenceIsTheScoreLessWhatNeutralFeaturesWouldGive(Recipe recipe) throws IOException {
     Model model = new Trainer().train(recipe, TRAINING);
     try (Predictor predictor = model.open()) {
       Explanation explanation = predictor.explain(IMAGE);
       assertThat(explanation.prediction()).isEqualTo(predictor.predict(IMAGE));
       int label = model.labels().indexOf(explanation.prediction().label());
       double expected = model.arrays("classifier").get("offsets").data()[label];
-      if (recipe.featureLayer().equals("pca")) {
-        float[] centres = model.arrays("pca").get("offsets").data();
+      Array neutral =
+          recipe.featureLayer().equals("pca")
+              ? model.arrays("pca").get("offsets")
+              : model.arrays("classifier").get("means");
+      if (neutral != null) {
+        float[] centres = neutral.data();
         float[] weights = model.arrays("classifier").get("weights").row(label);
         expected +=
             IntStream.range(0, centres.length).mapToDouble(i -> centres[i] * weights[i]).sum();

@@ -128,7 +128,9 @@ class StagesTest {
 
     assertThat(rows.columns()).endsWith("content", "best", "error");
     List<Row> read =
-        rows.where("error is null").select("path", "best.label", "best.score").collectAsList();
+        rows.where("error is null")
+            .select("path", "best.label", "best.score", "best.confidence")
+            .collectAsList();
     assertThat(read).hasSize(Pictures.READABLE);
     try (Predictor predictor = trained.open(CPU)) {
       for (Row row : read) {
@@ -136,6 +138,7 @@ class StagesTest {
             predictor.predict(ImageSource.of(Path.of(java.net.URI.create(row.getString(0)))));
         assertThat(row.getString(1)).isEqualTo(expected.label());
         assertThat(row.getDouble(2)).isCloseTo(expected.score(), within(1e-6));
+        assertThat(row.getDouble(3)).isCloseTo(expected.confidence().orElseThrow(), within(1e-4));
       }
     }
   }

@@ -3,7 +3,8 @@ package dev.ventral.internal.classify;
 import dev.ventral.internal.job.Tasks;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.job.Job;
-import java.util.function.IntFunction;
+import java.util.Collections;
+import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
@@ -16,6 +17,10 @@ import java.util.stream.IntStream;
  */
 final class DualDescent {
   private static final double TOLERANCE = 1e-3;
+
+  /** Held-out scores only fit a few numbers, so they need not be as exact. */
+  private static final double FOLD_TOLERANCE = 0.02;
+
   private static final int MAX_PASSES = 2000;
 
   private final float[][] gram;
@@ -33,14 +38,70 @@ final class DualDescent {
   /** Returns β for each class and row. */
   static float[][] solve(float[][] gram, int[] labels, int classes, Loss loss, Job job) {
     DualDescent descent = new DualDescent(gram, labels, loss);
-    IntFunction<float[]> solveClass =
-        label -> {
-          float[] beta = new float[labels.length];
-          descent.improve(
-              label, beta, new float[labels.length], MAX_PASSES, job.random("classifier", label));
-          return beta;
-        };
-    return Tasks.map(job, "training the classifier", classes, solveClass).toArray(float[][]::new);
+    float[][] duals = new float[classes][labels.length];
+    List<Double> violations =
+        Tasks.map(
+            job,
+            "training the classifier",
+            classes,
+            label ->
+                descent.settle(
+                    label,
+                    duals[label],
+                    new float[labels.length],
+                    IntStream.range(0, labels.length).toArray(),
+                    TOLERANCE,
+                    MAX_PASSES,
+                    job.random("classifier", label)));
+    if (Collections.max(violations) > 10 * FOLD_TOLERANCE) {
+      warnUnsettled(MAX_PASSES);
+    }
+    return duals;
+  }
+
+  static void warnUnsettled(int passes) {
+    System.getLogger("dev.ventral")
+        .log(
+            System.Logger.Level.WARNING,
+            "the classifier had not settled after {0} passes; a smaller classifier.c settles sooner",
+            passes);
+  }
+
+  /** Scores folds of the rows, each after solving without it, starting from β for all rows. */
+  static HeldOut holdOut(float[][] gram, Examples examples, Loss loss, float[][] duals, Job job) {
+    DualDescent descent = new DualDescent(gram, examples.labels(), loss);
+    return HeldOut.inFolds(
+        examples,
+        Examples.FOLDS,
+        job,
+        (training, test) -> descent.scoreWithout(duals, training, test, job));
+  }
+
+  private List<float[]> scoreWithout(float[][] duals, int[] training, int[] test, Job job) {
+    List<float[]> margins =
+        Tasks.map(
+            job,
+            duals.length,
+            label -> {
+              float[] beta = new float[labels.length];
+              float[] sums = new float[labels.length];
+              for (int row : training) {
+                beta[row] = duals[label][row];
+                if (beta[row] != 0) {
+                  DecisionFunction.addScaled(beta[row], gram[row], sums);
+                }
+              }
+              RandomGenerator random = job.random("classifier's fold", label);
+              settle(label, beta, sums, training.clone(), FOLD_TOLERANCE, MAX_PASSES, random);
+              return sums;
+            });
+    float[][] scores = new float[test.length][duals.length];
+    for (int i = 0; i < test.length; i++) {
+      for (int label = 0; label < duals.length; label++) {
+        scores[i][label] = margins.get(label)[test[i]];
+      }
+    }
+    return List.of(scores);
   }
 
   /**
@@ -51,36 +112,45 @@ final class DualDescent {
   double improve(int label, float[] beta, float[] margins, int passes, RandomGenerator random) {
     int[] order = IntStream.range(0, beta.length).toArray();
     Draw.shuffle(order, random);
-    double first = pass(label, beta, margins, order);
-    double latest = first;
-    for (int pass = 1; pass < passes && latest > TOLERANCE; pass++) {
-      Draw.shuffle(order, random);
-      latest = pass(label, beta, margins, order);
+    double first = pass(label, beta, margins, order, TOLERANCE);
+    if (first > TOLERANCE) {
+      settle(label, beta, margins, order, TOLERANCE, passes - 1, random);
     }
     return first;
   }
 
-  private double pass(int label, float[] beta, float[] margins, int[] order) {
+  /** Passes over some rows until they are optimal, and returns the last pass's violation. */
+  private double settle(
+      int label,
+      float[] beta,
+      float[] margins,
+      int[] order,
+      double tolerance,
+      int passes,
+      RandomGenerator random) {
+    double violation = Double.POSITIVE_INFINITY;
+    for (int pass = 0; pass < passes && violation > tolerance; pass++) {
+      Draw.shuffle(order, random);
+      violation = pass(label, beta, margins, order, tolerance);
+    }
+    return violation;
+  }
+
+  private double pass(int label, float[] beta, float[] margins, int[] order, double tolerance) {
     double worst = 0;
     for (int i : order) {
       int y = labels[i] == label ? 1 : -1;
       double gradient = y * (margins[i] + ridge * beta[i]) - 1;
       double violation = hinged && beta[i] == 0 ? -gradient : Math.abs(gradient);
       worst = Math.max(worst, violation);
-      if (violation > TOLERANCE / 4) {
+      if (violation > tolerance / 4) {
         float[] row = gram[i];
         double alpha = y * beta[i] - gradient / (row[i] + ridge);
         float updated = (float) (y * (hinged ? Math.max(0, alpha) : alpha));
-        addMultiple(margins, updated - beta[i], row);
+        DecisionFunction.addScaled(updated - beta[i], row, margins);
         beta[i] = updated;
       }
     }
     return worst;
-  }
-
-  private static void addMultiple(float[] sum, float factor, float[] row) {
-    for (int j = 0; j < sum.length; j++) {
-      sum[j] += factor * row[j];
-    }
   }
 }

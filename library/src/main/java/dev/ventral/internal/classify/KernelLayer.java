@@ -14,6 +14,7 @@ import dev.ventral.job.Job;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Parts;
+import dev.ventral.layer.Revealing;
 import dev.ventral.layer.Rows;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Training;
@@ -21,15 +22,18 @@ import dev.ventral.layer.Transform;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
  * A {@link KernelMachine} as a classifier layer. The model keeps the standardised support vectors,
  * or for the linear kernel each pair's weights if they are fewer.
  */
-record KernelLayer(KernelMachine machine, double c) implements Layer {
+record KernelLayer(KernelMachine machine, double c) implements Layer, Revealing {
   /** The setting that {@code rbf} and {@code mkl} share. */
   static final Setting<Double> C =
       Setting.number("c", 1, 1e-6, 1e6, "cost of a training error; larger fits more tightly");
@@ -37,6 +41,7 @@ record KernelLayer(KernelMachine machine, double c) implements Layer {
   private static final String STANDARDISER = "standardiser";
   private static final String KERNELS = "kernels";
   private static final String VECTORS = "vectors";
+  private static final String BALANCE = "balance";
 
   @Override
   public Learning learning() {
@@ -54,14 +59,8 @@ record KernelLayer(KernelMachine machine, double c) implements Layer {
         machine == KernelMachine.MKL ? rows.partLengths() : List.of(rows.length());
     machine.checkRoom(lengths.size(), labels, classes);
     Standardiser standardiser = Standardiser.fit(rows.count(), row -> HostRows.row(rows, row));
-    KernelSvm svm =
-        machine.train(
-            job,
-            engine,
-            Products.of(job, engine, rows, rows.count(), standardiser, lengths),
-            labels,
-            classes,
-            c);
+    List<Products> products = Products.of(job, engine, rows, rows.count(), standardiser, lengths);
+    KernelSvm svm = machine.train(job, engine, products, labels, classes, c);
     int[] kept = ((DecisionFunction.Dual) svm.rule()).supports();
     DecisionFunction rule = ((DecisionFunction.Dual) svm.rule()).restrictedTo(kept);
     Rows supports = HostRows.select(rows, kept);
@@ -69,7 +68,7 @@ record KernelLayer(KernelMachine machine, double c) implements Layer {
     int from = 0;
     for (int length : lengths) {
       Array vectors = standardiser.apply(supports.block(0, kept.length, from, from + length), from);
-      if (machine == KernelMachine.LINEAR
+      if (machine == KernelMachine.LINEAR_PAIRS
           && rule instanceof OneVersusOne pairs
           && pairs.biases().data().length < kept.length) {
         vectors = pairs.weights(vectors);
@@ -81,34 +80,62 @@ record KernelLayer(KernelMachine machine, double c) implements Layer {
     learned.putAll(rule.arrays());
     learned.put(STANDARDISER, standardiser.table());
     learned.put(KERNELS, KernelFunction.pack(svm.kernels()));
+
+    Examples examples = Examples.of(rows, labels, classes);
+    HeldOut heldOut = machine.holdOut(job, svm, products, examples, c);
+    Optional<ClassBalance> balance = ClassBalance.fit(heldOut, examples.sizes());
+    if (balance.isPresent()) {
+      learned.put(BALANCE, balance.get().table());
+      heldOut = heldOut.map(balance.get()::apply);
+    }
+    learned.putAll(Confidence.learn(rows, examples, heldOut, job));
     return learned;
+  }
+
+  @Override
+  public Optional<String> retained(Map<String, Array> learned) {
+    return DecisionFunction.from(learned) instanceof DecisionFunction.Dual dual
+        ? Optional.of(
+            String.format(
+                Locale.ROOT,
+                "the features of %,d training images, as support vectors",
+                dual.coefficients().shape().rows()))
+        : Optional.empty();
   }
 
   @Override
   public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
     Standardiser standardiser = new Standardiser(Learned.array(learned, STANDARDISER));
     List<Array> vectors = Learned.numbered(learned, VECTORS);
-    List<Plan> plans = vectors.stream().map(Correlate::rowsWith).map(planner).toList();
+    List<Plan> plans =
+        vectors.stream().map(Correlate::rowsWith).map(Correlate::exactly).map(planner).toList();
     KernelSvm svm =
         new KernelSvm(
             KernelFunction.unpack(Learned.array(learned, KERNELS)),
             vectors.stream().map(Products::squaresOf).toList(),
             DecisionFunction.from(learned));
-    return (scope, inputs) -> {
-      Rows batch =
-          Rows.of(
-              Array.ofRows(
-                  HostRows.read(scope, inputs, standardiser.length()).toArray(float[][]::new)));
-      List<Products> features = new ArrayList<>();
-      int from = 0;
-      for (int feature = 0; feature < plans.size(); feature++) {
-        int length = vectors.get(feature).shape().columns();
-        Array block = standardiser.apply(batch.block(0, batch.count(), from, from + length), from);
-        features.add(multiply(scope, plans.get(feature), block));
-        from += length;
-      }
-      return Parts.of(HostRows.upload(scope, svm.scores(features)));
-    };
+    UnaryOperator<float[]> balance =
+        learned.containsKey(BALANCE)
+            ? new ClassBalance(learned.get(BALANCE))::apply
+            : UnaryOperator.identity();
+    Transform scoring =
+        (scope, inputs) -> {
+          Rows batch =
+              Rows.of(
+                  Array.ofRows(
+                      HostRows.read(scope, inputs, standardiser.length()).toArray(float[][]::new)));
+          List<Products> features = new ArrayList<>();
+          int from = 0;
+          for (int feature = 0; feature < plans.size(); feature++) {
+            int length = vectors.get(feature).shape().columns();
+            Array block =
+                standardiser.apply(batch.block(0, batch.count(), from, from + length), from);
+            features.add(multiply(scope, plans.get(feature), block));
+            from += length;
+          }
+          return Parts.of(HostRows.upload(scope, svm.scores(features).map(balance)));
+        };
+    return Confidence.addTo(scoring, learned);
   }
 
   /** Keeps each image an item of its own, so that its bits do not depend on the batch. */
@@ -118,10 +145,7 @@ record KernelLayer(KernelMachine machine, double c) implements Layer {
         scope.apply(
             byVectors, HostRows.upload(scope, IntStream.range(0, count).mapToObj(block::row)));
     return new Products(
-        Array.ofRows(
-            IntStream.range(0, count)
-                .mapToObj(item -> dots.read(item).data())
-                .toArray(float[][]::new)),
+        Array.ofRows(scope.read(dots).stream().map(Array::data).toArray(float[][]::new)),
         Products.squaresOf(block),
         block.shape().columns());
   }

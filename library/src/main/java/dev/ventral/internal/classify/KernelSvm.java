@@ -25,12 +25,18 @@ public final class KernelSvm {
 
   /** Returns one score for each class, for each vector. The highest names its class. */
   public Stream<float[]> scores(List<Products> features) {
+    Array values = kernelValues(features);
+    return IntStream.range(0, values.shape().rows()).mapToObj(row -> rule.scores(values.row(row)));
+  }
+
+  /** Returns the summed kernel between each vector and each of those that the rule refers to. */
+  Array kernelValues(List<Products> features) {
     List<Products> used = squares.size() == 1 ? List.of(Products.joined(features)) : features;
     Array values = Array.zeros(used.get(0).dots().shape());
     for (KernelFunction kernel : kernels) {
       kernel.addTo(values, used.get(kernel.feature()), squares.get(kernel.feature()).data());
     }
-    return IntStream.range(0, values.shape().rows()).mapToObj(row -> rule.scores(values.row(row)));
+    return values;
   }
 
   List<KernelFunction> kernels() {

@@ -3,6 +3,7 @@ package dev.ventral.internal.classify;
 import dev.ventral.engine.Array;
 import dev.ventral.internal.io.HeapBudget;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
 import libsvm.svm;
 import libsvm.svm_model;
@@ -21,8 +22,19 @@ final class Libsvm {
   /** A reference, and half of a node that two mirrored entries share. */
   private static final int BYTES_PER_ENTRY = 16;
 
+  /** Here LIBSVM would give up, print to standard error and return what it has. */
+  private static final int MOST_ITERATIONS = 10_000_000;
+
+  /** What to do for each dot of progress that LIBSVM prints on this thread. */
+  private static final ThreadLocal<Runnable> ON_DOT = ThreadLocal.withInitial(() -> () -> {});
+
   static {
-    svm.svm_set_print_string_function(message -> {});
+    svm.svm_set_print_string_function(
+        message -> {
+          if (message.equals(".")) {
+            ON_DOT.get().run();
+          }
+        });
   }
 
   private final svm_node[][] nodes;
@@ -52,6 +64,7 @@ final class Libsvm {
    * Returns each member's signed dual coefficient, and lastly the bias.
    *
    * @param used the places of the members to learn from; the others' coefficients are 0
+   * @throws IllegalArgumentException if the solver does not converge
    */
   double[] solve(int[] used, IntPredicate positive, double c) {
     svm_problem problem = new svm_problem();
@@ -70,12 +83,33 @@ final class Libsvm {
     parameters.eps = TOLERANCE;
     parameters.cache_size = 100;
     parameters.shrinking = 1;
-    svm_model model = svm.svm_train(problem, parameters);
+    svm_model model = train(problem, parameters);
     for (int support = 0; support < model.l; support++) {
       solution[used[model.sv_indices[support] - 1]] = model.sv_coef[0][support];
     }
     solution[nodes.length] = -model.rho[0];
     return solution;
+  }
+
+  /**
+   * Trains, and stops LIBSVM just before it would give up: its result does not show that it has.
+   */
+  private static svm_model train(svm_problem problem, svm_parameter parameters) {
+    int iterationsPerDot = Math.min(problem.l, 1000);
+    AtomicInteger dotsLeft = new AtomicInteger(MOST_ITERATIONS / iterationsPerDot - 1);
+    ON_DOT.set(
+        () -> {
+          if (dotsLeft.decrementAndGet() == 0) {
+            throw new IllegalArgumentException(
+                "the support vector machine does not converge at c = %s; set a smaller c"
+                    .formatted(parameters.C));
+          }
+        });
+    try {
+      return svm.svm_train(problem, parameters);
+    } finally {
+      ON_DOT.remove();
+    }
   }
 
   private static svm_node node(double value) {

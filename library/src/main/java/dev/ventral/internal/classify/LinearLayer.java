@@ -1,28 +1,31 @@
 package dev.ventral.internal.classify;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.internal.layer.AffineMap;
 import dev.ventral.internal.layer.Learned;
+import dev.ventral.job.Job;
 import dev.ventral.layer.Explainable;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.Learning;
+import dev.ventral.layer.Rows;
 import dev.ventral.layer.Training;
 import dev.ventral.layer.Transform;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
-/** Scores each class by one weight vector and one offset, learned one-versus-rest. */
-final class LinearLayer implements Layer, Explainable {
-  private final Loss loss;
-  private final float bias;
-
-  LinearLayer(Loss loss, float bias) {
-    this.loss = loss;
-    this.bias = bias;
-  }
+/**
+ * Scores each class by one weight vector and one offset, learned one-versus-rest. Standardising and
+ * the {@link ClassBalance} are folded into those, so that a score is an affine map of the features.
+ */
+record LinearLayer(Loss loss, float bias, boolean standardize) implements Layer, Explainable {
+  private static final String WEIGHTS = "weights";
+  private static final String OFFSETS = "offsets";
+  private static final String MEANS = "means";
 
   @Override
   public Learning learning() {
@@ -31,27 +34,46 @@ final class LinearLayer implements Layer, Explainable {
 
   @Override
   public Map<String, Array> learn(Training training) {
-    LinearSvm svm =
-        new LinearSvm(
-            training.rows(),
-            training.labels(),
-            training.classes(),
-            loss,
-            bias,
-            training.engine(),
-            training.job());
-    return svm.fitsGram() ? svm.solveOnGram() : svm.solveStreaming();
+    return learn(
+        training.job(), training.engine(), training.rows(), training.labels(), training.classes());
+  }
+
+  Map<String, Array> learn(Job job, Engine engine, Rows rows, int[] labels, int classes) {
+    Examples examples = Examples.of(rows, labels, classes);
+    Rows input = standardize ? new StandardisedRows(rows) : rows;
+    LinearSvm.Solution solution = new LinearSvm(input, examples, loss, bias, engine, job).solve();
+    Array weights = solution.weights();
+    float[] offsets = solution.offsets().data();
+    HeldOut heldOut = solution.heldOut();
+    Optional<ClassBalance> balance = ClassBalance.fit(heldOut, examples.sizes());
+    if (balance.isPresent()) {
+      balance.get().scale(weights);
+      offsets = balance.get().apply(offsets);
+      heldOut = heldOut.map(balance.get()::apply);
+    }
+    Map<String, Array> learned = Confidence.learn(rows, examples, heldOut, job);
+    if (input instanceof StandardisedRows standardised) {
+      standardised.toRaw(weights, offsets);
+      learned.put(MEANS, standardised.means());
+    }
+    learned.put(WEIGHTS, weights);
+    learned.put(OFFSETS, Array.ofRows(offsets));
+    return learned;
   }
 
   @Override
   public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
-    return AffineMap.open(
-        Learned.array(learned, "weights"), Learned.array(learned, "offsets"), planner);
+    return Confidence.addTo(
+        AffineMap.open(Learned.array(learned, WEIGHTS), Learned.array(learned, OFFSETS), planner),
+        learned);
   }
 
   @Override
   public List<Array> explain(Activations activations, List<Array> evidence) {
-    return AffineMap.explain(
-        Learned.array(activations.learned(), "weights"), activations, evidence.get(0));
+    Array weights = Learned.array(activations.learned(), WEIGHTS);
+    Array means = activations.learned().get(MEANS);
+    return means == null
+        ? AffineMap.explain(weights, activations, evidence.get(0))
+        : AffineMap.explain(weights, means.data(), activations, evidence.get(0));
   }
 }

@@ -1,7 +1,6 @@
 package dev.ventral.internal.classify;
 
 import dev.ventral.layer.Layer;
-import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
 import java.util.List;
@@ -10,7 +9,7 @@ import java.util.List;
  * The layer type {@code mkl}: multiple kernel learning, with four kernels on each part of the
  * standardised features.
  */
-public final class MklType implements LayerType {
+public final class MklType extends ClassifierType {
   @Override
   public String name() {
     return "mkl";

@@ -98,7 +98,10 @@ final class MultipleKernels {
   private static double energy(Engine engine, Array gram, Array coefficients) {
     try (Scope scope = engine.newScope()) {
       float[] product =
-          scope.apply(MatMul.PLAIN, scope.upload(gram), scope.upload(coefficients)).read(0).data();
+          scope
+              .apply(MatMul.PLAIN.exactly(), scope.upload(gram), scope.upload(coefficients))
+              .read(0)
+              .data();
       return IntStream.range(0, product.length)
           .mapToDouble(i -> (double) product[i] * coefficients.data()[i])
           .sum();

@@ -29,6 +29,26 @@ record OneVersusRest(Array coefficients, Array biases) implements DecisionFuncti
         Array.zeros(Shape.of(vectors, classes)), Array.zeros(Shape.of(1, classes)));
   }
 
+  /** Trains with the squared hinge, and a constant feature of 1 in place of a free bias. */
+  static OneVersusRest bySquaredHinge(Job job, Array gram, int[] labels, int classes, double c) {
+    float[][] withConstant = new float[labels.length][];
+    for (int row = 0; row < labels.length; row++) {
+      withConstant[row] = gram.row(row);
+      for (int column = 0; column < labels.length; column++) {
+        withConstant[row][column]++;
+      }
+    }
+    float[][] duals = new Loss(c, true).duals(withConstant, labels, classes, job);
+    OneVersusRest trained = untrained(labels.length, classes);
+    for (int label = 0; label < classes; label++) {
+      for (int row = 0; row < labels.length; row++) {
+        trained.coefficients.data()[row * classes + label] = duals[label][row];
+        trained.biases.data()[label] += duals[label][row];
+      }
+    }
+    return trained;
+  }
+
   /** Returns the optimal rule on a kernel. The nearer this one is to it, the sooner. */
   OneVersusRest retrained(Job job, Array gram, int[] labels, double c) {
     int classes = biases.data().length;

@@ -53,7 +53,7 @@ public record Products(Array dots, Array squares, int length) {
         try (Scope scope = engine.newScope()) {
           Tensor all = scope.upload(block);
           Tensor first = training == rows.count() ? all : scope.upload(block.rows(0, training));
-          add(scope.apply(MatMul.ROWS_BY_ROWS, all, first).read(0), sum.dots);
+          add(scope.apply(MatMul.ROWS_BY_ROWS.exactly(), all, first).read(0), sum.dots);
         }
         add(squaresOf(block), sum.squares);
       }

@@ -1,7 +1,6 @@
 package dev.ventral.internal.classify;
 
 import dev.ventral.layer.Layer;
-import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
 import java.util.List;
@@ -10,7 +9,7 @@ import java.util.List;
  * The layer type {@code rbf}: a one-versus-one SVM on exp(−‖x − y‖² / length) of the standardised
  * features.
  */
-public final class RbfType implements LayerType {
+public final class RbfType extends ClassifierType {
   @Override
   public String name() {
     return "rbf";
@@ -23,6 +22,6 @@ public final class RbfType implements LayerType {
 
   @Override
   public Layer create(Settings settings) {
-    return new KernelLayer(KernelMachine.RBF, settings.get(KernelLayer.C));
+    return new KernelLayer(KernelMachine.RBF_PAIRS, settings.get(KernelLayer.C));
   }
 }

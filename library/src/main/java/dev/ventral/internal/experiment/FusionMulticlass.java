@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -31,6 +30,10 @@ import java.util.stream.Stream;
 /** Six features under three classifiers on all of Caltech-101 (Li, Wang and Liu 2013). */
 public final class FusionMulticlass implements Experiment {
   private static final int PUBLISHED_ROUNDS = 20;
+
+  /** That of the presets. */
+  private static final double LINEAR_COST = 10;
+
   private static final Setting<Integer> ROUNDS =
       Setting.integer(
           "rounds",
@@ -48,7 +51,20 @@ public final class FusionMulticlass implements Experiment {
           1e6,
           "cost of a training error under the RBF classifier; the paper has 1");
 
-  /** For each feature, the paper's accuracy under each {@link KernelMachine}. */
+  private static final Setting<Boolean> BASELINES =
+      Setting.flag(
+          "baselines", true, "also score sift, slf and v1like, which take most of the time");
+
+  /** The classifiers that are compared. */
+  private static final List<Classifier> CLASSIFIERS =
+      List.of(
+          new Classifier("linear", KernelMachine.LINEAR, 0),
+          new Classifier("linear one-versus-one", KernelMachine.LINEAR_PAIRS, 0),
+          new Classifier("rbf", KernelMachine.RBF, 1),
+          new Classifier("rbf one-versus-one", KernelMachine.RBF_PAIRS, 1),
+          new Classifier("mkl", KernelMachine.MKL, 2));
+
+  /** For each feature, the paper's accuracy under its linear, RBF and MKL classifiers. */
   private static final Map<String, List<Double>> PUBLISHED =
       Map.of(
           "sift", List.of(40.51, 42.83, 42.75),
@@ -59,6 +75,12 @@ public final class FusionMulticlass implements Experiment {
           "fusion", List.of(48.52, 50.36, 52.18));
 
   private final Function<String, Recipe> presets;
+
+  private record Classifier(String name, KernelMachine machine, int publishedColumn) {
+    String rowName(String feature) {
+      return name + " " + feature;
+    }
+  }
 
   /** Uses the presets as they are. */
   public FusionMulticlass() {
@@ -81,7 +103,7 @@ public final class FusionMulticlass implements Experiment {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(ROUNDS, RBF_COST);
+    return List.of(ROUNDS, RBF_COST, BASELINES);
   }
 
   @Override
@@ -100,6 +122,10 @@ public final class FusionMulticlass implements Experiment {
     rounds.score("c2", c2);
     rounds.score("sift2", sift2);
     rounds.score(
+        "standardised",
+        (trial, random) ->
+            trial.combine(c2, sift2, FusionTrial.ELEMENTS, FusionTrial.C2_SHARE, random));
+    rounds.score(
         "fusion",
         (trial, random) ->
             trial.fuse(
@@ -109,8 +135,10 @@ public final class FusionMulticlass implements Experiment {
         (trial, random) ->
             trial.fuse(
                 trial.combine(c2, sift2, FusionTrial.ELEMENTS, FusionTrial.EVEN_SHARE, random)));
-    for (String baseline : List.of("sift", "slf", "v1like")) {
-      rounds.score(baseline, data.features(images, baseline));
+    if (settings.get(BASELINES)) {
+      for (String baseline : List.of("sift", "slf", "v1like")) {
+        rounds.score(baseline, data.features(images, baseline));
+      }
     }
 
     List<String> notes = new ArrayList<>(List.of(FusionTrial.SHARES_NOTE));
@@ -118,6 +146,8 @@ public final class FusionMulticlass implements Experiment {
         "Each round splits the same 30 images of a class at random, where the paper uses the UCSD-MIT splits. Prototypes are cut from other images.");
     notes.add(
         "The paper quotes its MKL figures for sift, slf and v1like from the UCSD-MIT data set.");
+    notes.add(
+        "The paper names only LIBSVM's defaults, which are one-versus-one. The other classifiers here are one-versus-rest, so their figures do not show what its authors did.");
     notes.add(
         "The RBF classifier has C = %s; the paper uses LIBSVM's default of 1."
             .formatted(rounds.rbfCost));
@@ -127,7 +157,7 @@ public final class FusionMulticlass implements Experiment {
               .formatted(rounds.count, PUBLISHED_ROUNDS, name()));
     }
     return new Findings(
-        Stream.of(KernelMachine.values()).map(rounds::table).toList(), List.of(), List.of(), notes);
+        CLASSIFIERS.stream().map(rounds::table).toList(), List.of(), List.of(), notes);
   }
 
   /** The rounds, and the accuracies found so far. */
@@ -170,42 +200,38 @@ public final class FusionMulticlass implements Experiment {
                   .toList();
           FusionTrial trial = new FusionTrial(job, engine, byClass);
           List<Products> products = trial.standardised(rows.apply(trial, random));
-          for (KernelMachine machine : KernelMachine.values()) {
+          for (Classifier classifier : CLASSIFIERS) {
             accuracies
-                .computeIfAbsent(rowName(machine, feature), name -> new ArrayList<>())
-                .add(
-                    trial.accuracy(
-                        machine,
-                        machine == KernelMachine.RBF ? rbfCost : FusionTrial.COST,
-                        products));
+                .computeIfAbsent(classifier.rowName(feature), name -> new ArrayList<>())
+                .add(trial.accuracy(classifier.machine(), costOf(classifier.machine()), products));
           }
         }
         job.report("scoring " + feature, count, count);
       }
     }
 
-    Findings.Table table(KernelMachine machine) {
-      int column = List.of(KernelMachine.values()).indexOf(machine);
+    Findings.Table table(Classifier classifier) {
       return new Findings.Table(
-          "Mean accuracy per class under the %s classifier (%%)".formatted(nameOf(machine)),
-          Stream.of("sift", "sift2", "c2", "slf", "v1like", "fusion", "even fusion")
+          "Mean accuracy per class under the %s classifier (%%)".formatted(classifier.name()),
+          Stream.of("sift", "sift2", "c2", "slf", "v1like", "standardised", "fusion", "even fusion")
+              .filter(feature -> accuracies.containsKey(classifier.rowName(feature)))
               .map(
                   feature ->
                       FusionTrial.row(
-                          rowName(machine, feature),
-                          Objects.requireNonNull(accuracies.get(rowName(machine, feature))),
+                          classifier.rowName(feature),
+                          Objects.requireNonNull(accuracies.get(classifier.rowName(feature))),
                           PUBLISHED.containsKey(feature)
-                              ? PUBLISHED.get(feature).get(column)
+                              ? PUBLISHED.get(feature).get(classifier.publishedColumn())
                               : null))
               .toList());
     }
 
-    private static String rowName(KernelMachine machine, String feature) {
-      return nameOf(machine) + " " + feature;
-    }
-
-    private static String nameOf(KernelMachine machine) {
-      return machine.name().toLowerCase(Locale.ROOT);
+    private double costOf(KernelMachine machine) {
+      return switch (machine) {
+        case LINEAR -> LINEAR_COST;
+        case RBF, RBF_PAIRS -> rbfCost;
+        case LINEAR_PAIRS, MKL -> FusionTrial.COST;
+      };
     }
   }
 }

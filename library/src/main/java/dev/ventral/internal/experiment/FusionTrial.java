@@ -125,7 +125,7 @@ final class FusionTrial {
   /** Returns the accuracy of the linear classifier on the rows as they are. */
   double linearRaw(Rows rows) {
     return accuracy(
-        KernelMachine.LINEAR, COST, products(rows, Standardiser.identity(rows.length())));
+        KernelMachine.LINEAR_PAIRS, COST, products(rows, Standardiser.identity(rows.length())));
   }
 
   /** Returns the accuracy of the linear classifier on the fusion of two features. */
@@ -135,7 +135,7 @@ final class FusionTrial {
 
   /** Returns the accuracy of the linear classifier on standardised rows. */
   double linear(Rows rows) {
-    return accuracy(KernelMachine.LINEAR, COST, standardised(rows));
+    return accuracy(KernelMachine.LINEAR_PAIRS, COST, standardised(rows));
   }
 
   /** Returns the mean accuracy per class on the test images. */
@@ -159,10 +159,9 @@ final class FusionTrial {
     return scorer.meanPerClass();
   }
 
-  /** Returns the row of a table for accuracies over trials. */
+  /** Returns a table's row. Classes have equally many test images, so both measures agree. */
   static Findings.Row row(String name, List<Double> trials, @Nullable Double published) {
-    return new Findings.Row(
-        name, Scorer.mean(trials), trials.size() > 1 ? Scorer.deviation(trials) : null, published);
+    return Findings.Row.ofAccuracy(name, trials, Scorer.mean(trials), published);
   }
 
   private List<Products> products(Rows rows, Standardiser standardiser) {

@@ -25,9 +25,8 @@ final class GramTrials {
 
   /** What each trial scored. */
   record Accuracy(List<Scorer> trials) {
-    /** Returns each trial's mean over classes. */
-    List<Double> byTrial() {
-      return trials.stream().map(Scorer::meanPerClass).toList();
+    Accuracy firstTrial() {
+      return new Accuracy(trials.subList(0, 1));
     }
 
     /** Returns a class's mean over trials. */
@@ -36,7 +35,11 @@ final class GramTrials {
     }
 
     Findings.Row row(String name, @Nullable Double published) {
-      return FusionTrial.row(name, byTrial(), published);
+      return Findings.Row.ofAccuracy(
+          name,
+          trials.stream().map(Scorer::meanPerClass).toList(),
+          Scorer.mean(trials.stream().map(Scorer::overall).toList()),
+          published);
     }
   }
 
@@ -55,9 +58,7 @@ final class GramTrials {
         pool.advance(runner, "extracting " + String.join(", ", layers), layers)) {
       for (String layer : layers) {
         Rows rows = features.rows(List.of(layer));
-        grams.put(
-            layer,
-            GramMatrix.of(rows, 0, rows.length(), runner.network().engines().get(0), runner.job()));
+        grams.put(layer, GramMatrix.of(rows, runner.network().engines().get(0), runner.job()));
       }
     }
     return grams;

@@ -141,6 +141,8 @@ public final class MhmpCaltech101 implements Experiment {
                       HmpSettings.SIZE,
                       ATOMS)));
       notes.add(
+          "Bo's released demos score the share of all test images that are right. That the paper did so too is an inference.");
+      notes.add(
           "Dictionaries learn from 30,000 to 120,000 samples in 10 to 30 iterations; the paper's B1 had 1,000,000 and 100. Evaluate the preset mhmp with other samples and iterations to change that.");
       if (settings.get(BEST)) {
         GramTrials leastSquares = new GramTrials(pool, drawn, new Loss(cost, false), job);
@@ -166,7 +168,7 @@ public final class MhmpCaltech101 implements Experiment {
         trials.score(Stream.concat(paths.stream(), fisher.values().stream()).toList());
     rows.add(best.row("best", null));
     // The preset's settings were chosen on the training images of the first trial at seed 0.
-    rows.add(new Findings.Row("best, first trial", best.byTrial().get(0), null, null));
+    rows.add(best.firstTrial().row("best, first trial", null));
     return new Findings.Table("The preset best and its parts, by least squares", rows);
   }
 

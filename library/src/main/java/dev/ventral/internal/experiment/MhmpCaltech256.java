@@ -55,11 +55,8 @@ public final class MhmpCaltech256 implements Experiment {
       Protocol protocol = new Protocol(train, Integer.MAX_VALUE, settings.get(HmpSettings.TRIALS));
       Evaluation result = new Trainer(job).evaluate(recipe, images, protocol);
       rows.add(
-          new Findings.Row(
-              "mhmp " + train,
-              result.accuracy(),
-              protocol.trials() > 1 ? result.deviation() : null,
-              PUBLISHED.get(train)));
+          Findings.Row.ofAccuracy(
+              "mhmp " + train, result.trials(), result.overall(), PUBLISHED.get(train)));
     }
     return new Findings(
         List.of(

@@ -4,6 +4,7 @@ import dev.ventral.internal.dataset.Layouts;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
+import dev.ventral.model.Evaluation;
 import dev.ventral.model.Experiment;
 import dev.ventral.model.Findings;
 import dev.ventral.model.Recipe;
@@ -60,9 +61,10 @@ public abstract class MhmpFixedSplit implements Experiment {
         (preset, published) -> {
           Recipe recipe =
               HmpSettings.recipe(preset, settings.get(HmpSettings.SIZE), settings.get(atoms));
-          double accuracy =
-              new Trainer(job).evaluate(recipe, split.train(), split.test()).accuracy();
-          rows.add(new Findings.Row(preset.replaceFirst("^hmp-", ""), accuracy, null, published));
+          Evaluation result = new Trainer(job).evaluate(recipe, split.train(), split.test());
+          rows.add(
+              Findings.Row.ofAccuracy(
+                  preset.replaceFirst("^hmp-", ""), result.trials(), result.overall(), published));
         });
     return new Findings(
         List.of(new Findings.Table("Mean per-class accuracy on " + title + ", in percent", rows)),

@@ -24,7 +24,7 @@ public final class AffineMap {
    * Returns the transform x ↦ Wx + b, for weights {@code [m, length]} and offsets {@code [1, m]}.
    */
   public static Transform open(Array weights, Array offsets, Function<Op, Plan> planner) {
-    Plan product = planner.apply(Correlate.rowsWith(weights));
+    Plan product = planner.apply(Correlate.rowsWith(weights).exactly());
     return (scope, inputs) -> {
       Tensor rows = inputs.get(0).flatten(scope);
       boolean itemByItem = !scope.engine().isAccelerator() && rows.items() > 1;
@@ -38,6 +38,12 @@ public final class AffineMap {
   /** Passes the evidence for each output back to the inputs, in proportion to weight × input. */
   public static List<Array> explain(
       Array weights, Explainable.Activations activations, Array evidence) {
+    return explain(weights, new float[weights.shape().columns()], activations, evidence);
+  }
+
+  /** Does the same for the inputs' differences from an origin, which itself is no evidence. */
+  public static List<Array> explain(
+      Array weights, float[] origin, Explainable.Activations activations, Array evidence) {
     float[] outputs = activations.output().tensors().get(0).read(0).data();
     int length = weights.shape().columns();
     double[] slopes = new double[length];
@@ -52,8 +58,8 @@ public final class AffineMap {
     for (Tensor part : activations.inputs().get(0).tensors()) {
       Array input = part.read(0);
       Array share = Array.zeros(input.shape());
-      for (int i = 0; i < share.data().length; i++) {
-        share.data()[i] = (float) (slopes[column++] * input.data()[i]);
+      for (int i = 0; i < share.data().length; i++, column++) {
+        share.data()[i] = (float) (slopes[column] * (input.data()[i] - origin[column]));
       }
       shares.add(share);
     }

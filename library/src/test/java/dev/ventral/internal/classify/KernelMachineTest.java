@@ -15,8 +15,11 @@ import dev.ventral.internal.linalg.Matrix;
 import dev.ventral.internal.linalg.Standardiser;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Rows;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +42,13 @@ class KernelMachineTest {
 
   /** With 3 classes the linear model keeps weights, and with 15 it keeps support vectors. */
   @ParameterizedTest(name = "{0}, {1} classes")
-  @CsvSource({"LINEAR, 2", "LINEAR, 3", "LINEAR, 15", "RBF, 2", "RBF, 15"})
+  @CsvSource({
+    "LINEAR_PAIRS, 2",
+    "LINEAR_PAIRS, 3",
+    "LINEAR_PAIRS, 15",
+    "RBF_PAIRS, 2",
+    "RBF_PAIRS, 15"
+  })
   void matchesLibsvmOnItsOwnKernels(KernelMachine machine, int classes) {
     List<float[]> scores = scores(machine, classes);
     Array rows = rows(classes);
@@ -87,6 +96,33 @@ class KernelMachineTest {
         .hasMessageContaining("1000000 images");
   }
 
+  @Test
+  void aProblemThatLibsvmCannotSolveIsRefusedAndNothingIsPrinted() {
+    Clusters mixed = new Clusters(3, 0, 1, 20, 20);
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    PrintStream standardError = System.err;
+    System.setErr(new PrintStream(printed, true, StandardCharsets.UTF_8));
+    try {
+      assertThatThrownBy(() -> mixed.teach(new KernelLayer(KernelMachine.LINEAR_PAIRS, 1e6)))
+          .isInstanceOf(IllegalArgumentException.class)
+          .hasMessageContaining("does not converge", "smaller c");
+    } finally {
+      System.setErr(standardError);
+    }
+    assertThat(printed.toString(StandardCharsets.UTF_8)).isEmpty();
+  }
+
+  @Test
+  void supportVectorsAreOwnedUpTo() {
+    Clusters data = new Clusters(10, 1, 1, 6, 6);
+    KernelLayer rbf = new KernelLayer(KernelMachine.RBF_PAIRS, 1);
+    Map<String, Array> learned = data.teach(rbf);
+    assertThat(rbf.retained(learned).orElseThrow())
+        .contains(learned.get("vectors0").shape().rows() + " training images");
+    KernelLayer linear = new KernelLayer(KernelMachine.LINEAR_PAIRS, 1);
+    assertThat(linear.retained(data.teach(linear))).isEmpty();
+  }
+
   /** Trains the layer on two features, and scores the images that it has not seen. */
   private static List<float[]> scores(KernelMachine machine, int classes) {
     Rows all = Rows.of(rows(classes));
@@ -106,10 +142,10 @@ class KernelMachineTest {
           Parts.of(
               HostRows.upload(
                   scope, IntStream.range(TRAIN, ALL).mapToObj(row -> HostRows.row(all, row))));
-      return HostRows.read(
-          scope,
-          List.of(layer.open(learned, engine::prepare).apply(scope, List.of(unseen))),
-          classes);
+      // The peers do not correct for the sizes of the classes.
+      learned.remove("balance");
+      Parts output = layer.open(learned, engine::prepare).apply(scope, List.of(unseen));
+      return scope.read(output.tensors().get(0)).stream().map(Array::data).toList();
     }
   }
 
@@ -135,7 +171,7 @@ class KernelMachineTest {
     problem.y = IntStream.range(0, TRAIN).mapToDouble(row -> row % classes).toArray();
     svm_parameter parameters = new svm_parameter();
     parameters.kernel_type =
-        machine == KernelMachine.RBF ? svm_parameter.RBF : svm_parameter.LINEAR;
+        machine == KernelMachine.RBF_PAIRS ? svm_parameter.RBF : svm_parameter.LINEAR;
     parameters.gamma = 0.1;
     parameters.C = 1;
     parameters.eps = 1e-3;

@@ -97,7 +97,7 @@ class LinearSvmTest {
         rows.data()[i] = i % 7;
       }
       try (Engine engine = Job.defaults().openEngine()) {
-        float[][] gram = GramMatrix.of(Rows.of(rows), 0, shape.columns(), engine, Job.defaults());
+        float[][] gram = GramMatrix.of(Rows.of(rows), engine, Job.defaults());
         int last = shape.rows() - 1;
         double expected =
             IntStream.range(0, shape.columns())
@@ -108,13 +108,35 @@ class LinearSvmTest {
     }
   }
 
+  @Test
+  void weightedSumsOfRowsSpanTilesAndColumnBlocks() {
+    for (Shape shape : List.of(Shape.of(4100, 3), Shape.of(3, 8200))) {
+      Array rows = Array.zeros(shape);
+      for (int i = 0; i < rows.data().length; i++) {
+        rows.data()[i] = i % 7;
+      }
+      int last = shape.rows() - 1;
+      float[][] factors = new float[2][shape.rows()];
+      factors[1][0] = 1;
+      factors[1][last] = 2;
+      float[] expected = rows.row(0);
+      DecisionFunction.addScaled(2, rows.row(last), expected);
+      try (Engine engine = Job.defaults().openEngine();
+          GramMatrix products = new GramMatrix(Rows.of(rows), engine, Job.defaults())) {
+        assertThat(products.combine(factors))
+            .isEqualTo(Array.ofRows(new float[shape.columns()], expected));
+      }
+    }
+  }
+
   private Map<String, Array> solve(Loss loss, float bias, boolean streaming) {
     try (Engine engine = Job.defaults().openEngine()) {
       LinearSvm svm =
-          new LinearSvm(Rows.of(features), labels, CLASSES, loss, bias, engine, Job.defaults());
-      Map<String, Array> arrays = streaming ? svm.solveStreaming(32) : svm.solveOnGram();
+          new LinearSvm(
+              Rows.of(features), new Examples(labels, CLASSES), loss, bias, engine, Job.defaults());
+      LinearSvm.Solution solution = streaming ? svm.solveStreaming(32) : svm.solveOnGram();
       assertThat(engine.liveBytes()).isZero();
-      return arrays;
+      return Map.of("weights", solution.weights(), "offsets", solution.offsets());
     }
   }
 

@@ -68,7 +68,7 @@ class FusionExperimentsTest {
 
     // Chance is 10%. Two of the ten classes look alike, so about 90% is the most to expect.
     assertThat(rows.values())
-        .hasSize(21)
+        .hasSize(40)
         .allSatisfy(row -> assertThat(row.measured()).isBetween(20.0, 96.0));
     assertThat(rows.get("linear sift2").measured()).isGreaterThan(80);
     assertThat(rows.get("mkl fusion").published()).isEqualTo(52.18);

@@ -156,7 +156,8 @@ class HmpExperimentsTest {
     Map<String, Findings.Row> rows = run("mhmp-scenes", Job.defaults(), Map.of());
     assertThat(rows.values())
         .containsExactlyInAnyOrder(
-            new Findings.Row("mhmp", 100.0, null, 51.2), new Findings.Row("a2", 100.0, null, 44.4));
+            new Findings.Row("mhmp", 100.0, null, 51.2, 100.0),
+            new Findings.Row("a2", 100.0, null, 44.4, 100.0));
   }
 
   @Test
@@ -168,7 +169,8 @@ class HmpExperimentsTest {
     Map<String, Findings.Row> rows = run("mhmp-pets", Job.defaults(), Map.of());
     assertThat(rows.values())
         .containsExactlyInAnyOrder(
-            new Findings.Row("mhmp", 100.0, null, 53.4), new Findings.Row("b2", 100.0, null, 43.5));
+            new Findings.Row("mhmp", 100.0, null, 53.4, 100.0),
+            new Findings.Row("b2", 100.0, null, 43.5, 100.0));
   }
 
   @Test
@@ -184,6 +186,6 @@ class HmpExperimentsTest {
         data.resolve("bounding_boxes.txt"),
         images.stream().map(line -> line.substring(0, 3) + "2.0 2.0 48.0 48.0").toList());
     assertThat(run("mhmp-birds", Job.defaults(), Map.of()).values())
-        .containsExactly(new Findings.Row("mhmp", 100.0, null, 30.3));
+        .containsExactly(new Findings.Row("mhmp", 100.0, null, 30.3, 100.0));
   }
 }
