@@ -19,7 +19,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -83,6 +82,7 @@ final class Trials implements AutoCloseable {
               .formatted(read.size()));
     }
     return new Evaluation(runner.network().engines().get(0).name(), outcomes)
+        .withTraining(origin.classSizes())
         .withSeen(
             read.size() - outcomes.size(),
             (int) scored.stream().filter(origin.featureImages()::contains).count());
@@ -119,7 +119,7 @@ final class Trials implements AutoCloseable {
       throw new IllegalArgumentException(
           "there are too few distinct images to cross-validate; at least two classes need two each");
     }
-    return run(all, splits, fold -> 0).withFolds(splits.size()).withTraining(counts(all));
+    return run(all, splits, fold -> 0).withFolds(splits.size()).withTraining(pool.classSizes());
   }
 
   @Override
@@ -170,14 +170,8 @@ final class Trials implements AutoCloseable {
             .filter(image -> seen.contains(pool.identities().get(image)))
             .count();
     return new Evaluation(runner.network().engines().get(0).name(), outcomes)
-        .withTraining(counts(splits.get(0).training()))
+        .withTraining(pool.select(splits.get(0).training()).classSizes())
         .withSeen(0, (int) seenUnlabelled);
-  }
-
-  private Map<String, Integer> counts(int[] images) {
-    Map<String, Integer> counts = new TreeMap<>();
-    pool.select(images).labels().forEach(label -> counts.merge(label, 1, Integer::sum));
-    return counts;
   }
 
   private static void checkApart(Corpus training, Corpus test) {

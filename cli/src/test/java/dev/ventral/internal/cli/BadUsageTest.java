@@ -72,8 +72,8 @@ class BadUsageTest {
           predict ~/photos --model ~/absent                         | no such file
           predict ~/photos --model ~/model.ventral --top 0          | at least 1
           predict ~/photos --model ~/model.ventral --explain ~/recipe.toml | is not a folder
-          evaluate ~/photos                                         | --train N --test N
-          evaluate ~/photos ~/./photos --train 1 --test 1           | given twice
+          evaluate ~/photos --folds 1                               | at least 2
+          evaluate ~/photos --folds 3 --train 1 --test 1            | --folds splits
           evaluate --train 1 --test 1                               | name the images
           evaluate ~/photos --train 2                               | both --train and --test
           evaluate ~/photos --model ~/model.ventral --trials 2      | both --train and --test
@@ -81,7 +81,6 @@ class BadUsageTest {
           evaluate ~/photos --train 30 --test 1                     | 30
           evaluate ~/photos --train-list ~/a.csv                    | --test-list
           evaluate ~/photos --train 1 --test 1 --test-list ~/a.csv  | not both
-          evaluate ~/photos --model ~/model.ventral --classifier rbf | trained again
           evaluate ~/photos --train 1 --test 1 --report ~/recipe.toml | is not a folder
           inspect ~/photos                                          | is a folder
           inspect ~/model.ventral --images ~/photos                 | --report

@@ -42,7 +42,7 @@ public final class EchoExperiment implements Experiment {
             new Findings.Table(
                 "Accuracy",
                 List.of(
-                    new Findings.Row("all", settings.get(VALUE), 0.54, 82.5),
+                    new Findings.Row("all", settings.get(VALUE), 0.54, 82.5, 83.1),
                     new Findings.Row(MARKUP, null, null, 86.5))),
             new Findings.Table(
                 "Mixed units",

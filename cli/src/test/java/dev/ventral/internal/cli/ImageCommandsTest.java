@@ -38,7 +38,7 @@ class ImageCommandsTest {
     Path upright = Samples.stripes(here.resolve("b, new.png"), false, 100);
     Path level = Samples.stripes(here.resolve("a.png"), true, 101);
     Run run = Run.of("predict", upright, level, "--model", model);
-    assertThat(run.lines()).hasSize(3).startsWith("path,label,score");
+    assertThat(run.lines()).hasSize(3).startsWith("path,label,score,confidence");
     assertThat(run.lines().get(1)).startsWith("\"" + upright + "\",upright,");
     assertThat(run.lines().get(2)).startsWith(level + ",level,");
     assertThat(run.err()).isEmpty();
@@ -178,8 +178,8 @@ class ImageCommandsTest {
 
   @Test
   void evaluateAveragesOverClassesNotImages() throws IOException {
-    Path test = Samples.photos(here, 3);
-    Samples.stripes(test.resolve("level/mislabelled.png"), false, 0);
+    Path test = Samples.unseenPhotos(here, 3);
+    Samples.stripes(test.resolve("level/mislabelled.png"), false, 100);
     JsonNode result = Run.of("evaluate", test, "--model", model, "--json").json();
     assertThat(result.get("accuracy").asDouble()).isEqualTo((75.0 + 100) / 2);
     assertThat(result.get("deviation").asDouble()).isZero();
@@ -203,7 +203,7 @@ class ImageCommandsTest {
                     "--engine",
                     "cpu")
                 .lines())
-        .containsExactly(
+        .startsWith(
             "Accuracy: 100.0% ± 0.0 (mean over 2 classes, 4 test images in each of 3 trials, on cpu)");
   }
 
@@ -233,8 +233,8 @@ class ImageCommandsTest {
 
   @Test
   void aClassThatTheModelLacksIsNamed() throws IOException {
-    Path more = Samples.photos(here, 2);
-    Path third = Samples.stripes(more.resolve("third/0.png"), true, 0);
+    Path more = Samples.unseenPhotos(here, 2);
+    Path third = Samples.stripes(more.resolve("third/0.png"), true, 100);
     Run scored = Run.of("evaluate", more, "--model", model).succeeded();
     assertThat(scored.out()).startsWith("Accuracy: 66.7%");
     assertThat(scored.err()).contains("no class 'third'; its images count as mistakes");

@@ -68,13 +68,14 @@ class ListingCommandsTest {
   void reproducePrintsMeasuredBesidePublished() {
     Run run = Run.of("reproduce", "echo", here, "--set", "echo.value=81.26");
     assertThat(run.succeeded().out())
-        .containsPattern("all +81.3 ± 0.5 +82.5")
+        .containsPattern("all +81.3 ± 0.5 +83.1 +82.5")
         .containsPattern("learned +0.1235 +0.118\n")
         .contains("Smaller than published.");
     assertThat(run.err()).isEqualTo("warning: two lines\n");
     JsonNode rows = Run.of("reproduce", "echo", here, "--json").json().get("rows");
     assertThat(rows.get(0).toString())
-        .isEqualTo("{\"name\":\"all\",\"measured\":80.0,\"deviation\":0.54,\"published\":82.5}");
+        .isEqualTo(
+            "{\"name\":\"all\",\"measured\":80.0,\"deviation\":0.54,\"published\":82.5,\"overall\":83.1}");
     assertThat(rows.get(1).get("measured").isNull()).isTrue();
   }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
+import dev.ventral.image.Image;
+import dev.ventral.image.ImageSource;
 import dev.ventral.internal.cli.report.AtomFigures;
 import dev.ventral.internal.cli.report.HeatMaps;
 import dev.ventral.internal.cli.report.Pictures;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,8 +49,8 @@ class ReportsTest {
 
   @Test
   void anEvaluationShowsItsMistakesWhereTheyFell() throws IOException {
-    Path test = Samples.photos(here, 2);
-    Samples.stripes(test.resolve("level/<b>odd.png"), false, 0);
+    Path test = Samples.unseenPhotos(here, 2);
+    Samples.stripes(test.resolve("level/<b>odd.png"), false, 100);
     String page = report("evaluate", test, "--model", model);
     assertThat(chart(page, 0).get("names").toString()).isEqualTo("[\"level\",\"upright\"]");
     assertThat(
@@ -76,13 +79,15 @@ class ReportsTest {
   }
 
   @Test
-  void anHmaxModelShowsFiltersAndPrototypesButCannotExplain() throws IOException {
+  void anHmaxModelShowsFiltersAndPrototypesButAKernelCannotExplain() throws IOException {
     Path hmax = here.resolve("hmax.ventral");
     Run.of(
             "train",
             photos,
             "--preset",
             "hmax",
+            "--classifier",
+            "rbf",
             "--set",
             "input.size=40",
             "--set",
@@ -95,7 +100,8 @@ class ReportsTest {
     String page = report("inspect", hmax);
     assertThat(page).contains("7 × 7 pixels", "37 × 37 pixels", "3 of 3 prototypes of 4 × 4 cells");
     assertThat(images(page)).isEqualTo(16 * 4 + 2 * 3);
-    assertThat(Run.of("inspect", hmax).out()).contains("c2 keeps 6 prototypes");
+    assertThat(Run.of("inspect", hmax).out())
+        .contains("c2 keeps 6 prototypes", "as support vectors");
     Run.of("predict", photos, "--model", hmax, "--explain", here.resolve("heat"))
         .refused("cannot be explained");
   }
@@ -131,27 +137,41 @@ class ReportsTest {
     assertThat(Files.readAllLines(heat.resolve("index.csv")).get(5))
         .startsWith(photos.resolve("upright/0.png") + ",upright,")
         .endsWith(",00004-0.png");
-    assertThat(images(Files.readString(heat.resolve("index.html")))).isEqualTo(8);
+    assertThat(
+            images(
+                Files.readString(heat.resolve("index.html"))
+                    .replaceFirst("(?s).*gallery photographs", "")))
+        .isEqualTo(2 * 8);
+    BufferedImage pair = ImageIO.read(heat.resolve("00004-0.png").toFile());
+    BufferedImage original =
+        Pictures.of(
+            ImageSource.of(photos.resolve("upright/0.png"))
+                .read(image -> Image.of(image.fit(24, 1)))
+                .fit(300, 3));
+    assertThat(pair.getWidth()).isEqualTo(600);
+    assertThat(pair.getRGB(0, 150, 300, 1, null, 0, 300))
+        .isEqualTo(original.getRGB(0, 150, 300, 1, null, 0, 300))
+        .isNotEqualTo(pair.getRGB(300, 150, 300, 1, null, 0, 300));
   }
 
   @Test
   void evidenceForIsRedAndEvidenceAgainstIsBlue() {
-    Array gray = Array.ofRows(new float[] {0.5f, 0.5f, 0.5f}).reshape(1, 3, 1);
-    Array evidence = Array.ofRows(new float[] {2, 0, -1}).reshape(1, 3, 1);
-    Array map =
-        HeatMaps.tinted(new Explanation(new Prediction(0, "", List.of()), gray, evidence, 0))
-            .pixels(1, 3, 3);
-    assertThat(map.get(0, 0) - map.get(0, 2))
-        .isPositive()
-        .isEqualTo(2 * (map.get(2, 2) - map.get(2, 0)));
+    Array map = tinted(2, 0, -2);
+    assertThat(map.get(0, 0) - map.get(0, 2)).isPositive().isEqualTo(map.get(2, 2) - map.get(2, 0));
     assertThat(map.row(1)).containsOnly(0.5f);
+  }
+
+  @Test
+  void aTintDoesNotDependOnTheRestOfThePicture() {
+    assertThat(tinted(0.1f, 0, 0).row(0)).isEqualTo(tinted(0.1f, 0, 9).row(0));
+    assertThat(tinted(0.1f, 0, 0).get(0, 0)).isLessThan(tinted(1, 0, 0).get(0, 0));
   }
 
   @Test
   void findingsKeepMarkupAsText() throws IOException {
     String page = report("reproduce", "echo", here);
     assertThat(page)
-        .contains("<td>80.0 ± 0.5</td><td>82.5</td>", "echo.value=80.0")
+        .contains("<td>80.0 ± 0.5</td><td>83.1</td><td>82.5</td>", "echo.value=80.0")
         .doesNotContain("<img src=x");
     assertThat(chart(page, 1).at("/series/0/name").asString()).isEqualTo(EchoExperiment.MARKUP);
     assertThat(images(page)).isEqualTo(1);
@@ -164,6 +184,13 @@ class ReportsTest {
     Run.of("predict", photos, "--model", model, "--explain", here).refused(name, "another folder");
     assertThat(Samples.files(here)).containsExactly(theirs);
     assertThat(theirs).hasContent("path,label\n");
+  }
+
+  private static Array tinted(float... evidence) {
+    Array gray = Array.ofRows(new float[] {0.5f, 0.5f, 0.5f}).reshape(1, 3, 1);
+    Prediction none = new Prediction(0, "", List.of());
+    return HeatMaps.tinted(new Explanation(none, gray, Array.ofRows(evidence).reshape(1, 3, 1), 0))
+        .pixels(1, 3, 3);
   }
 
   private String report(Object... command) throws IOException {

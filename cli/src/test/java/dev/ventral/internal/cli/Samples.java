@@ -56,10 +56,19 @@ final class Samples {
 
   /** Writes {@code root/photos}, with the classes "level" and "upright". */
   static Path photos(Path root, int perClass) throws IOException {
+    return photos(root, perClass, 0);
+  }
+
+  /** Does the same with other pictures, which a model of the first has not seen. */
+  static Path unseenPhotos(Path root, int perClass) throws IOException {
+    return photos(root, perClass, 1000);
+  }
+
+  private static Path photos(Path root, int perClass, int firstSeed) throws IOException {
     Path photos = root.resolve("photos");
     for (int index = 0; index < perClass; index++) {
-      stripes(photos.resolve("level/" + index + ".png"), true, index);
-      stripes(photos.resolve("upright/" + index + ".png"), false, index);
+      stripes(photos.resolve("level/" + index + ".png"), true, firstSeed + index);
+      stripes(photos.resolve("upright/" + index + ".png"), false, firstSeed + index);
     }
     return photos;
   }

@@ -16,9 +16,11 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -136,6 +138,11 @@ public final class Corpus implements AutoCloseable {
   /** Returns the different labels, sorted. */
   public List<String> classes() {
     return labels().stream().distinct().sorted().toList();
+  }
+
+  /** Returns the number of images in each class. */
+  public Map<String, Integer> classSizes() {
+    return labels().stream().collect(Collectors.toMap(label -> label, label -> 1, Integer::sum));
   }
 
   /** Returns each image's place among the {@link #classes}. */

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -32,6 +33,7 @@ public final class Fitter {
   private final List<String> features;
   private ImageSet featureImages = ImageSet.EMPTY;
   private ImageSet classifierImages = ImageSet.EMPTY;
+  private Map<String, Integer> classSizes = Map.of();
 
   /** Plans the learning of whatever a target still lacks. */
   public Fitter(Runner runner, String target) {
@@ -122,7 +124,11 @@ public final class Fitter {
   /** Describes what has been learned so far, from this many images. */
   public Provenance provenance(int images) {
     return Provenance.of(
-        network.engines().get(0).fingerprint(), images, featureImages, classifierImages);
+        network.engines().get(0).fingerprint(),
+        images,
+        featureImages,
+        classifierImages,
+        classSizes);
   }
 
   /** Returns the images that the body has learned from. */
@@ -202,6 +208,7 @@ public final class Fitter {
       network.define(node.name(), training.learn());
       if (node.isClassifier()) {
         classifierImages = training.seen();
+        classSizes = images.classSizes();
       } else {
         featureImages = featureImages.union(training.seen());
       }

@@ -12,20 +12,29 @@ import java.util.TreeMap;
  * @param facts the versions, platform, engine and number of images, by name
  * @param featureImages what the layers below the classifier learned from, without labels
  * @param classifierImages what the classifier learned from; none in a model of format 1
+ * @param classSizes the number of those in each class
  */
 public record Provenance(
-    Map<String, String> facts, ImageSet featureImages, ImageSet classifierImages) {
+    Map<String, String> facts,
+    ImageSet featureImages,
+    ImageSet classifierImages,
+    Map<String, Integer> classSizes) {
   /** Marks the facts about features that were taken from an earlier model. */
   private static final String KEPT = "features.";
 
   /** Puts the facts in order. */
   public Provenance {
     facts = Collections.unmodifiableMap(new TreeMap<>(facts));
+    classSizes = Collections.unmodifiableMap(new TreeMap<>(classSizes));
   }
 
   /** Describes what has just been learned in this process. */
   static Provenance of(
-      String engine, int images, ImageSet featureImages, ImageSet classifierImages) {
+      String engine,
+      int images,
+      ImageSet featureImages,
+      ImageSet classifierImages,
+      Map<String, Integer> classSizes) {
     return new Provenance(
         Map.of(
             "ventral",
@@ -36,14 +45,15 @@ public record Provenance(
             "engine", engine,
             "images", Integer.toString(images)),
         featureImages,
-        classifierImages);
+        classifierImages,
+        classSizes);
   }
 
   /** Returns this with some facts replaced, and more images that the features learned from. */
   public Provenance with(Map<String, String> changes, ImageSet more) {
     Map<String, String> changed = new HashMap<>(facts);
     changed.putAll(changes);
-    return new Provenance(changed, featureImages.union(more), classifierImages);
+    return new Provenance(changed, featureImages.union(more), classifierImages, classSizes);
   }
 
   /** Returns this with the origin of the features that were kept from an earlier model. */
@@ -55,6 +65,7 @@ public record Provenance(
       String kept = key.startsWith(KEPT) ? key : KEPT + key;
       merged.put(kept, earlier.facts.getOrDefault(kept, earlier.facts.get(key)));
     }
-    return new Provenance(merged, featureImages.union(earlier.featureImages), classifierImages);
+    return new Provenance(
+        merged, featureImages.union(earlier.featureImages), classifierImages, classSizes);
   }
 }

@@ -23,6 +23,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -65,6 +66,7 @@ public final class ModelFile {
       Map<String, Map<String, String>> arrays,
       @Nullable Map<String, String> digests,
       List<String> labels,
+      @Nullable Map<String, Integer> sizes,
       long seed,
       Map<String, String> provenance) {}
 
@@ -103,6 +105,7 @@ public final class ModelFile {
                     hashes,
                     digests,
                     model.labels(),
+                    model.provenance().classSizes(),
                     model.seed(),
                     model.provenance().facts()),
                 Map.class);
@@ -164,7 +167,8 @@ public final class ModelFile {
         new Provenance(
             manifest.provenance(),
             readImages(zip, manifest, FEATURE_IMAGES),
-            readImages(zip, manifest, CLASSIFIER_IMAGES)));
+            readImages(zip, manifest, CLASSIFIER_IMAGES),
+            Objects.requireNonNullElse(manifest.sizes(), Map.of())));
   }
 
   private static ImageSet readImages(ZipFile zip, Manifest manifest, String name)

@@ -8,6 +8,7 @@ import dev.ventral.internal.cli.report.ModelReport;
 import dev.ventral.internal.cli.report.Page;
 import dev.ventral.internal.cli.report.Pictures;
 import dev.ventral.internal.cli.terminal.Console;
+import dev.ventral.internal.cli.terminal.EvaluationSummary;
 import dev.ventral.internal.cli.terminal.Text;
 import dev.ventral.job.Job;
 import dev.ventral.model.Evaluation;
@@ -68,12 +69,11 @@ public final class DemoCommand extends Subcommand {
           layer -> predictor.figures(layer, test.images()));
     }
     OutputFiles.write(report, page.html());
+    EvaluationSummary summary = new EvaluationSummary(evaluation);
     answer(
         console,
-        EvaluateCommand.describe(evaluation)
-            .put("model", modelFile.toString())
-            .put("report", report.toString()),
-        EvaluateCommand.summary(evaluation)
+        summary.json().put("model", modelFile.toString()).put("report", report.toString()),
+        summary.headline()
             + Text.table(
                 List.of(
                     List.of(

@@ -2,10 +2,11 @@ package dev.ventral.internal.cli.command;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.internal.cli.file.InputFiles;
+import dev.ventral.internal.cli.file.OutputFiles;
 import dev.ventral.internal.cli.report.EvaluationReport;
 import dev.ventral.internal.cli.report.Page;
 import dev.ventral.internal.cli.terminal.Console;
-import dev.ventral.internal.cli.terminal.Json;
+import dev.ventral.internal.cli.terminal.EvaluationSummary;
 import dev.ventral.internal.cli.terminal.Text;
 import dev.ventral.job.Job;
 import dev.ventral.model.Evaluation;
@@ -16,10 +17,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,11 +29,12 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "evaluate",
     description = {
-      "Score a model as it is, or a recipe on training and test images.",
+      "Cross-validate a recipe, score it on training and test images, or score a model as it is.",
       "Accuracy is the mean over classes, in percent."
     })
 public final class EvaluateCommand extends Subcommand {
   private static final String COUNTED_WRONG = "its images count as mistakes";
+  private static final int DEFAULT_FOLDS = 5;
 
   @Parameters(
       paramLabel = "DATA",
@@ -83,20 +84,43 @@ public final class EvaluateCommand extends Subcommand {
       description = "Test on the images of this list.")
   @Nullable Path testList;
 
+  @Option(
+      names = "--folds",
+      paramLabel = "N",
+      order = 5,
+      description = "Cross-validate in N folds (default: 5, with no other split and no model).")
+  @Nullable Integer folds;
+
+  @Option(
+      names = "--predictions",
+      paramLabel = "FILE",
+      order = 29,
+      converter = FlagConverters.FileName.class,
+      description = "Write each test image's result as CSV.")
+  @Nullable Path predictions;
+
   @Override
   public void run(Console console) throws IOException {
     checkUsage();
     RecipeFlags.Choice choice = recipe.choose();
     Job job = flags.job(console);
     report.check();
+    if (predictions != null) {
+      OutputFiles.checkFile(predictions);
+    }
+
     long start = System.nanoTime();
     Evaluation evaluation = evaluate(choice, job, console);
+    EvaluationSummary summary = new EvaluationSummary(evaluation);
+    summary.notes().forEach(console::note);
     answer(
         console,
-        describe(evaluation)
-            .put("seconds", secondsSince(start))
-            .put("skipped", console.skippedFiles()),
-        summary(evaluation));
+        summary.json().put("seconds", secondsSince(start)).put("skipped", console.skippedFiles()),
+        summary.text());
+    if (predictions != null) {
+      OutputFiles.write(predictions, csv(evaluation));
+      console.note("Predictions: " + predictions);
+    }
     report.write(
         console,
         () ->
@@ -106,49 +130,25 @@ public final class EvaluateCommand extends Subcommand {
                 .paragraph("Seed " + job.seed() + "."));
   }
 
-  static Json describe(Evaluation evaluation) {
-    return new Json()
-        .put("accuracy", evaluation.accuracy())
-        .put("deviation", evaluation.deviation())
-        .put("trials", evaluation.trials().size())
-        .put("engine", evaluation.engine())
-        .put("accuracies", evaluation.trials())
-        .put("classes", evaluation.accuracyByClass());
-  }
-
-  static String summary(Evaluation evaluation) {
-    int trials = evaluation.trials().size();
-    return Text.format(
-        "Accuracy: %s (mean over %s, %s%s, on %s)\n",
-        EvaluationReport.accuracy(evaluation),
-        Text.count(evaluation.accuracyByClass().size(), "class"),
-        Text.count(evaluation.outcomes().size() / trials, "test image"),
-        trials == 1 ? "" : " in each of " + trials + " trials",
-        evaluation.engine());
-  }
-
   private Evaluation evaluate(RecipeFlags.Choice choice, Job job, Console console) {
     if (trainList != null && testList != null) {
-      Dataset training = list(trainList, job);
-      Dataset testing = list(testList, job);
+      Dataset training = apartFromOutput(list(trainList, job));
+      Dataset testing = apartFromOutput(list(testList, job));
       Evaluation evaluation = choice.trainer(job).evaluate(choice.recipe(), training, testing);
       warnOfUnknownClasses(console, testing, training.classes(), COUNTED_WRONG);
       return evaluation;
     }
+    Dataset images = apartFromOutput(InputFiles.images(data, job));
     if (train != null && test != null) {
       Protocol protocol = new Protocol(train, test, Objects.requireNonNullElse(trials, 1));
+      return choice.trainer(job).evaluate(choice.recipe(), images, protocol);
+    }
+    Model model = choice.unchangedModel().orElse(null);
+    if (folds != null || model == null || model.labels().isEmpty()) {
       return choice
           .trainer(job)
-          .evaluate(choice.recipe(), distinct(InputFiles.images(data, job)), protocol);
+          .crossValidate(choice.recipe(), images, Objects.requireNonNullElse(folds, DEFAULT_FOLDS));
     }
-    Model model =
-        choice
-            .unchangedModel()
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "a changed model must be trained again; add --train N --test N, or leave the model as it is"));
-    Dataset images = InputFiles.images(data, job);
     try (Predictor predictor = model.open(job)) {
       Evaluation evaluation = predictor.evaluate(images);
       warnOfUnknownClasses(console, images, model.labels(), COUNTED_WRONG);
@@ -156,19 +156,33 @@ public final class EvaluateCommand extends Subcommand {
     }
   }
 
-  private static Dataset distinct(Dataset images) {
-    Set<Path> seen = new HashSet<>();
-    images.images().stream()
-        .flatMap(image -> image.file().stream())
-        .forEach(
-            file -> {
-              if (!seen.add(file.toAbsolutePath().normalize())) {
-                throw new IllegalArgumentException(
-                    "%s is given twice, so it could be both trained on and tested; give it once"
-                        .formatted(file));
-              }
-            });
+  private Dataset apartFromOutput(Dataset images) {
+    if (predictions != null) {
+      List<Path> inputs = new ArrayList<>(images.lists());
+      Stream.of(recipe.model, recipe.config, recipe.prototypes)
+          .filter(Objects::nonNull)
+          .forEach(inputs::add);
+      images.images().forEach(image -> image.file().ifPresent(inputs::add));
+      InputFiles.checkApart(predictions, inputs);
+    }
     return images;
+  }
+
+  private static String csv(Evaluation evaluation) {
+    StringBuilder csv =
+        new StringBuilder(
+            Text.csvRow("path", "label", "predicted", "score", "confidence", "trial"));
+    for (Evaluation.Outcome outcome : evaluation.outcomes()) {
+      csv.append(
+          Text.csvRow(
+              OutputFiles.listedPath(outcome.image()),
+              outcome.label(),
+              outcome.predicted(),
+              (float) outcome.score(),
+              Text.float32(outcome.confidence()),
+              outcome.trial() + 1));
+    }
+    return csv.toString();
   }
 
   private Dataset list(Path list, Job job) {
@@ -197,13 +211,8 @@ public final class EvaluateCommand extends Subcommand {
         !lists || data.isEmpty() || (data.size() == 1 && Files.isDirectory(data.get(0))),
         "with --train-list and --test-list, DATA is the one folder of classes that they pick from, or is left out");
     require(
-        split || lists || recipe.model != null,
-        "give --model to score a model, or --train N --test N to score a recipe on random splits");
-  }
-
-  private static void require(boolean condition, String remedy) {
-    if (!condition) {
-      throw new IllegalArgumentException(remedy);
-    }
+        folds == null || !(split || lists),
+        "--folds splits the images itself; leave out --train, --test, --trials and the lists");
+    require(folds == null || folds >= 2, "--folds must be at least 2, not " + folds);
   }
 }

@@ -14,6 +14,8 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of flags, and refuses them in a user's words rather than Java's. */
 public final class FlagConverters {
+  static final Path STANDARD_INPUT = Path.of("-");
+
   private FlagConverters() {}
 
   public static void register(CommandLine parser) {
@@ -37,6 +39,14 @@ public final class FlagConverters {
         throw new TypeConversionException("'%s' is a folder; name a file in it".formatted(text));
       }
       return path(text);
+    }
+  }
+
+  /** Reads a path, or {@code -} as {@link #STANDARD_INPUT}. */
+  static final class PathOrStandardInput implements CommandLine.ITypeConverter<Path> {
+    @Override
+    public Path convert(String text) {
+      return text.equals("-") ? STANDARD_INPUT : path(text);
     }
   }
 

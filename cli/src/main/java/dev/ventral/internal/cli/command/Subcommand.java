@@ -64,6 +64,13 @@ public abstract class Subcommand {
                         "warning: the model has no class '%s'; %s".formatted(label, why))));
   }
 
+  /** Refuses bad usage, saying what to do instead. */
+  static void require(boolean condition, String remedy) {
+    if (!condition) {
+      throw new IllegalArgumentException(remedy);
+    }
+  }
+
   static double secondsSince(long nanoTime) {
     return (System.nanoTime() - nanoTime) / 1e9;
   }

@@ -2,6 +2,7 @@ package dev.ventral.internal.cli.file;
 
 import dev.ventral.dataset.OutputFile;
 import dev.ventral.dataset.OutputFolder;
+import dev.ventral.image.ImageSource;
 import dev.ventral.internal.cli.terminal.Failure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -85,5 +86,10 @@ public final class OutputFiles {
     try (InputStream in = Files.newInputStream(file)) {
       return Arrays.equals(in.readNBytes(expected.length), expected);
     }
+  }
+
+  /** Returns an image's path for a list, whose relative paths would start from its own folder. */
+  public static String listedPath(ImageSource image) {
+    return image.file().map(file -> ImageSource.of(file.toAbsolutePath())).orElse(image).name();
   }
 }

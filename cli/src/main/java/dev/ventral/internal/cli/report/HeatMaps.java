@@ -1,8 +1,7 @@
 package dev.ventral.internal.cli.report;
 
-import dev.ventral.dataset.CsvWriter;
+import dev.ventral.dataset.OutputFolder;
 import dev.ventral.engine.Array;
-import dev.ventral.engine.Shape;
 import dev.ventral.image.Image;
 import dev.ventral.image.ImageSource;
 import dev.ventral.internal.cli.file.InputFiles;
@@ -10,98 +9,121 @@ import dev.ventral.internal.cli.file.OutputFiles;
 import dev.ventral.internal.cli.terminal.Text;
 import dev.ventral.model.Explanation;
 import dev.ventral.model.Prediction;
+import java.awt.image.BufferedImage;
+import java.io.Closeable;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.nio.file.Files;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
-/** A folder of pictures tinted by the evidence for their labels, with an index and a page. */
-public final class HeatMaps {
+/** Pictures beside their copies tinted by the evidence for the label, with an index and a page. */
+public final class HeatMaps implements Closeable {
   private static final int LEAST_SIDE = 300;
   private static final int SHOWN = 120;
-  private static final int SHOWN_SIDE = 240;
+  private static final int SHOWN_SIDE = 200;
   private static final float[] FOR = {1, 0.15f, 0};
   private static final float[] AGAINST = {0, 0.4f, 1};
   private static final float STRONGEST_TINT = 0.75f;
 
+  /** The density of evidence that gets half the strongest tint. */
+  private static final float HALF_TINT_DENSITY = 4;
+
+  private static final List<Integer> LEGEND = List.of(-30, -10, -3, -1, 0, 1, 3, 10, 30);
+  private static final int SWATCH_SIDE = 40;
+
   private final Path folder;
-  private final Path pageFile;
-  private final StringWriter index = new StringWriter();
-  private final CsvWriter rows = new CsvWriter(index);
+  private final OutputFolder output;
+  private final StringBuilder index =
+      new StringBuilder(Text.csvRow("path", "label", "score", "file"));
   private final List<Page.Figure> figures = new ArrayList<>();
   private int count;
 
-  /** Checks that the folder can be written, without replacing any of the inputs. */
+  /** Takes the folder for writing, without replacing any of the inputs. */
   public HeatMaps(Path folder, List<Path> inputs) throws IOException {
     this.folder = folder;
     InputFiles.checkApart(indexFile(), inputs);
-    rows.row("path", "label", "score", "file");
-    rows.flush();
-    OutputFiles.checkOurs(indexFile(), index.toString());
-    pageFile = Page.placeIn(folder);
+
+    OutputFiles.checkReport(folder);
+    output = InputFiles.open(() -> OutputFolder.open(indexFile(), "heat-maps"));
   }
 
   public void add(ImageSource source, Explanation explanation) throws IOException {
-    if (count == 0) {
-      // An older index would describe pictures that are about to be replaced.
-      Files.deleteIfExists(indexFile());
-    }
     Prediction prediction = explanation.prediction();
-    Image map = tinted(explanation);
+    List<Image> pair = List.of(Image.of(explanation.picture()), tinted(explanation));
     String file = fileName(count++, prediction.name());
-    int side = Math.max(LEAST_SIDE, Math.max(map.width(), map.height()));
-    OutputFiles.write(folder.resolve(file), Pictures.encode(Pictures.of(map.fit(side, 3)), "png"));
-    // A list's relative paths start from its own folder.
-    String path =
-        source.file().map(image -> image.toAbsolutePath().toString()).orElse(source.name());
-    rows.row(path, prediction.label(), (float) prediction.score(), file);
+    int side = Math.max(LEAST_SIDE, Math.max(pair.get(0).width(), pair.get(0).height()));
+    output.add(file, out -> out.write(Pictures.encode(sideBySide(pair, side), "png")));
+    index.append(
+        Text.csvRow(
+            OutputFiles.listedPath(source), prediction.label(), (float) prediction.score(), file));
     if (figures.size() < SHOWN) {
       figures.add(
           new Page.Figure(
-              List.of(Pictures.of(map.fit(SHOWN_SIDE, 3))),
+              pair.stream().map(image -> Pictures.of(image.fit(SHOWN_SIDE, 3))).toList(),
               SHOWN_SIDE,
               List.of(
                   prediction.label(),
-                  Text.format("score %.2f", prediction.score()),
+                  Text.scoreAndConfidence(prediction.score(), prediction.confidence()),
                   prediction.name())));
     }
   }
 
   /** Writes the index and the page, and returns the page's path. */
   public Path finish() throws IOException {
-    rows.flush();
-    OutputFiles.write(indexFile(), index.toString());
+
+    output.commit(out -> out.write(index.toString().getBytes(StandardCharsets.UTF_8)));
     Page page =
         new Page("Where the evidence lies")
             .paragraph(
-                "Red pixels speak for the label and blue ones against it. Each picture has its own scale.")
+                "Red pixels speak for the label and blue ones against it. All heat maps share this scale, whose unit is the score that a picture would get if every pixel were like that one.")
+            .tiles(LEGEND.stream().map(HeatMaps::swatch).toList())
             .paragraph(
                 Text.format(
                     "Here are %,d of %s. All are in this folder, listed in index.csv.",
                     figures.size(), Text.count(count, "heat map")))
             .photographs(figures);
-    OutputFiles.write(pageFile, page.html());
-    return pageFile;
+    return OutputFiles.writeReport(folder, page.html());
   }
 
-  /** Returns the picture in gray, tinted in proportion to the evidence. */
+  @Override
+  public void close() throws IOException {
+    output.close();
+  }
+
+  /** Returns the picture in gray, tinted on a scale that is the same for every picture and run. */
   public static Image tinted(Explanation explanation) {
     Image picture = Image.of(explanation.picture());
     float[] gray = picture.pixels(picture.height(), picture.width(), 1).data();
-    float peak = Pictures.peak(explanation.evidence());
-    Array tinted = Array.zeros(Shape.of(picture.height(), picture.width(), 3));
-    for (int pixel = 0; pixel < gray.length; pixel++) {
-      float evidence = explanation.evidence().data()[pixel];
-      float[] tint = evidence > 0 ? FOR : AGAINST;
-      float share = STRONGEST_TINT * Math.abs(evidence) / peak;
-      for (int channel = 0; channel < 3; channel++) {
-        tinted.data()[3 * pixel + channel] =
-            Math.min(1, (1 - share) * gray[pixel] + share * tint[channel]);
-      }
+    float[][] pixels = new float[gray.length][];
+    Arrays.setAll(pixels, i -> tint(gray[i], explanation.evidence().data()[i] * gray.length));
+    return Image.of(Array.ofRows(pixels).reshape(picture.height(), picture.width(), 3));
+  }
+
+  /** The density is a pixel's evidence times the number of pixels, so sizes do not matter. */
+  private static float[] tint(float gray, float density) {
+    float[] colour = (density > 0 ? FOR : AGAINST).clone();
+    float share = STRONGEST_TINT * Math.abs(density) / (Math.abs(density) + HALF_TINT_DENSITY);
+    for (int channel = 0; channel < colour.length; channel++) {
+      colour[channel] = Math.min(1, (1 - share) * gray + share * colour[channel]);
     }
-    return Image.of(tinted);
+    return colour;
+  }
+
+  private static Page.Figure swatch(int density) {
+    return new Page.Figure(
+        List.of(Pictures.of(Array.ofRows(tint(0.5f, density)).reshape(1, 1, 3))),
+        SWATCH_SIDE,
+        List.of(String.valueOf(density)));
+  }
+
+  private static BufferedImage sideBySide(List<Image> pair, int side) {
+    BufferedImage left = Pictures.of(pair.get(0).fit(side, 3));
+    BufferedImage both = new BufferedImage(2 * left.getWidth(), left.getHeight(), left.getType());
+    both.getRaster().setRect(left.getRaster());
+    both.getRaster().setRect(left.getWidth(), 0, Pictures.of(pair.get(1).fit(side, 3)).getRaster());
+    return both;
   }
 
   /** Numbers the files, since images in different folders share names. */

@@ -12,14 +12,19 @@ public final class ComparisonTable {
   /** Returns a header and the table's rows. A published figure keeps the digits it was given. */
   public static List<List<String>> cells(Findings.Table table) {
     List<List<String>> cells = new ArrayList<>();
-    cells.add(List.of("", "measured", "published"));
+    cells.add(List.of("", "measured", "all images", "published"));
     for (Findings.Row row : table.rows()) {
+      Double overall = row.overall();
       Double published = row.published();
       cells.add(
           List.of(
               row.name(),
               measured(row),
+              overall == null ? "-" : Text.format("%.1f", overall),
               published == null ? "-" : BigDecimal.valueOf(published).toPlainString()));
+    }
+    if (table.rows().stream().allMatch(row -> row.overall() == null)) {
+      cells.replaceAll(row -> List.of(row.get(0), row.get(1), row.get(3)));
     }
     return cells;
   }

@@ -1,10 +1,16 @@
 package dev.ventral.internal.cli.terminal;
 
+import dev.ventral.dataset.CsvWriter;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers, names and tables as a terminal shows them, alike in every locale. */
 public final class Text {
@@ -39,6 +45,30 @@ public final class Text {
         .replaceAll(
             control ->
                 Matcher.quoteReplacement(format("\\x%02x", (int) control.group().charAt(0))));
+  }
+
+  /** Returns a value without the digits that widening it from float32 added, or null for none. */
+  public static @Nullable Float float32(OptionalDouble value) {
+    return value.isPresent() ? (float) value.getAsDouble() : null;
+  }
+
+  /** Returns "score 0.41, confidence 0.97", or the score alone. */
+  public static String scoreAndConfidence(double score, OptionalDouble confidence) {
+    return format("score %.2f", score)
+        + (confidence.isEmpty() ? "" : format(", confidence %.2f", confidence.getAsDouble()));
+  }
+
+  /** Returns one line of CSV, in which null is an empty cell. */
+  public static String csvRow(@Nullable Object... cells) {
+    StringWriter line = new StringWriter();
+    try {
+      CsvWriter csv = new CsvWriter(line);
+      csv.row(cells);
+      csv.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return line.toString();
   }
 
   /** Lines up rows of equal length in columns. */
