@@ -41,6 +41,19 @@ class ListingCommandsTest {
   }
 
   @Test
+  void enginesSaysWhatEachFoundOnItsDevice() {
+    SkewedProvider.ALLOWED.set(true);
+    try {
+      assertThat(Run.of("engines").succeeded().out())
+          .contains("device 0: a test\n    matrix products by plain loops\n");
+      assertThat(engine(Run.of("engines", "--json").json(), "skewed").at("/details/0").asString())
+          .isEqualTo("matrix products by plain loops");
+    } finally {
+      SkewedProvider.ALLOWED.set(false);
+    }
+  }
+
+  @Test
   void everyPresetIsListedAndPrintsAsAConfig() throws IOException {
     assertThat(Run.of("presets").lines())
         .hasSameSizeAs(Recipe.presets())

@@ -60,6 +60,11 @@ public final class SkewedProvider implements EngineProvider {
     }
 
     @Override
+    public String description() {
+      return "matrix products by plain loops";
+    }
+
+    @Override
     public long budgetBytes() {
       return sound.budgetBytes();
     }
