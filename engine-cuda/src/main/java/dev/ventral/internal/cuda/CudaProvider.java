@@ -76,8 +76,7 @@ public final class CudaProvider implements EngineProvider {
     Device device = Device.open(driver, card, installed, reuseMemory);
     Precision precision = options.precision();
     if (precision == Precision.FAST && !device.gemm().hasTf32()) {
-      LOG.log(
-          System.Logger.Level.WARNING, "Computing exactly, with " + device.gemm().description());
+      LOG.log(System.Logger.Level.WARNING, "Using exact precision: " + device.gemm().description());
       precision = Precision.EXACT;
     }
     return new CudaEngine(device, driver.version(), routes, precision);
