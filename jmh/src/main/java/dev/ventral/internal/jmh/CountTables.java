@@ -46,7 +46,7 @@ final class CountTables {
             "Products",
             "Waits",
             "Allocations",
-            "Frees",
+            "Pool flushes",
             "MB up",
             "MB down",
             "Host CPU, ms");
@@ -77,7 +77,7 @@ final class CountTables {
             "cuBLAS, GFLOP");
     for (CountedWork work : CountedWork.values()) {
       if (!work.sampleLabel().isEmpty() && wanted.matcher(work.sampleLabel()).find()) {
-        Map<String, Long> counts = CountedRun.of(work, setup("current", true), CLASS_PATH);
+        Map<String, Long> counts = CountedRun.of(work, setup("samples", true), CLASS_PATH);
         List<Map.Entry<String, Long>> kernels =
             counts.entrySet().stream()
                 .filter(count -> count.getKey().startsWith(INSTRUCTIONS))
@@ -101,14 +101,14 @@ final class CountTables {
     return String.join("\n", lines) + "\n";
   }
 
-  private CountedWork.Setup setup(String version, boolean sampleOnly) {
+  private CountedWork.Setup setup(String name, boolean sampleOnly) {
     return new CountedWork.Setup(
-        request.size(), request.images(), request.models().resolve(version), sampleOnly);
+        request.size(), request.images(), request.models().resolve(name), sampleOnly);
   }
 
   private static List<String> requestCells(String work, Map<String, Long> counts, String share) {
     List<String> cells = new ArrayList<>(List.of(work));
-    for (String name : List.of("launches", "products", "waits", "allocations", "frees")) {
+    for (String name : List.of("launches", "products", "waits", "allocations", "drains")) {
       cells.add(String.format(Locale.ROOT, "%,d", counts.getOrDefault(name, 0L)));
     }
     cells.add(millions(counts.getOrDefault("bytesUp", 0L)));

@@ -7,6 +7,7 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +29,18 @@ final class CountedRun implements CountedWork.Meter {
 
   private CountedRun() {}
 
-  /** Returns the counts of one repeat of the work, by name, with Ventral on this class path. */
-  static Map<String, Long> of(CountedWork work, CountedWork.Setup setup, String classPath)
+  /**
+   * Returns the counts of one repeat of the work, by name, with Ventral on this class path.
+   *
+   * @param launcher a command that gives Java the emulator, unless this process passes it on
+   */
+  static Map<String, Long> of(
+      CountedWork work, CountedWork.Setup setup, String classPath, String... launcher)
       throws IOException {
     Path counts = Files.createDirectories(setup.models()).resolve("counts.txt");
     Files.writeString(counts, "");
-    List<String> command =
+    List<String> command = new ArrayList<>(List.of(launcher));
+    command.addAll(
         Processes.java(
             classPath,
             CountedRun.class,
@@ -42,7 +49,7 @@ final class CountedRun implements CountedWork.Meter {
             setup.size().name(),
             setup.images(),
             setup.models().toString(),
-            Boolean.toString(setup.sampleOnly()));
+            Boolean.toString(setup.sampleOnly())));
     Map<String, String> environment =
         Map.ofEntries(
             Map.entry(COUNTS_FILE, counts.toString()),

@@ -12,6 +12,7 @@ import dev.ventral.model.Trainer;
 import dev.ventral.sparse.Ksvd;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +31,8 @@ public enum CountedWork {
   private static final int CLASSES = 102;
   private static final int WARM_UPS = 4;
   private static final int REPEATS = 8;
+  private static final Map<String, Integer> TRAIN_SAMPLE =
+      Map.of("size", 64, "iterations", 1, "samples", 1000);
 
   private final String label;
   private final String card;
@@ -70,7 +73,8 @@ public enum CountedWork {
     return switch (this) {
       case MHMP, HMAX, DEFAULT -> label.replace("a batch of 32", "one image");
       case KSVD -> label.replace("50,000", "2,000");
-      case TRAIN, POOL -> "";
+      case TRAIN -> "`train`, `mhmp`, 4 images of 64 pixels, one iteration on 1,000 samples";
+      case POOL -> "";
     };
   }
 
@@ -141,18 +145,22 @@ public enum CountedWork {
 
   private static void train(Setup setup, Job job, Meter meter) throws IOException {
     boolean smoke = setup.size == Size.SMOKE;
-    int count = smoke ? 8 : 10 * CLASSES;
-    Dataset images =
-        Pictures.ofMixedSizes(setup.images, count).labelled(count, smoke ? 2 : CLASSES);
-    Recipe recipe = smoke ? Preset.MHMP.brief(Size.SMOKE) : Recipe.preset("mhmp");
+    int classes = smoke || setup.sampleOnly ? 2 : CLASSES;
+    int count = classes * (classes == CLASSES ? 10 : 2);
+    Dataset images = Pictures.ofMixedSizes(setup.images, count).labelled(count, classes);
+    Recipe recipe =
+        smoke
+            ? Preset.MHMP.brief(Size.SMOKE)
+            : Preset.MHMP.with(setup.sampleOnly ? TRAIN_SAMPLE : Map.of());
     meter.start();
     new Trainer(job).train(recipe, images);
     meter.stop(1);
   }
 
+  /** With the kernels off only a model's sizes matter, and the emulator learns one at no cost. */
   private static Model model(Preset preset, Setup setup) throws IOException {
-    Job onProcessor = Job.defaults().withEngine("cpu");
-    return preset.model(setup.size, preset.pictures(setup.images), onProcessor, setup.models);
+    Job learning = Job.defaults().withEngine(setup.sampleOnly ? "cpu" : "cuda");
+    return preset.model(setup.size, preset.pictures(setup.images), learning, setup.models);
   }
 
   private static void extract(Predictor predictor, Pictures pictures, int count) {

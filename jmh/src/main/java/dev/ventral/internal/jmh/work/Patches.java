@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 
 /** Any number of centred colour patches, cut from pictures as they are read. */
 public final class Patches implements Signals {
@@ -42,10 +41,15 @@ public final class Patches implements Signals {
   @Override
   public Array read(long from, long to) {
     Array rows = Array.zeros(Shape.of(Math.toIntExact(to - from), length()));
-    IntStream.range(0, rows.shape().rows())
-        .parallel()
-        .forEach(row -> cut(from + row, rows.data(), row * length()));
+    for (int row = 0; row < rows.shape().rows(); row++) {
+      cut(from + row, rows.data(), row * length());
+    }
     return rows;
+  }
+
+  @Override
+  public boolean isThreadSafe() {
+    return true;
   }
 
   private void cut(long index, float[] out, int at) {

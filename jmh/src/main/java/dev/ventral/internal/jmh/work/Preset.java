@@ -64,18 +64,23 @@ public enum Preset {
 
   /** Returns the preset with little learning and, for a smoke test, with small layers. */
   Recipe brief(Size size) {
-    Map<String, Integer> limits =
+    return with(
         size == Size.SMOKE
             ? Map.of("iterations", 1, "samples", 64, "atoms", 12, "count", 8, "size", 64)
-            : Map.of("iterations", 1, "samples", 4000);
-    Recipe brief = Recipe.preset(recipe);
-    for (Recipe.Step layer : brief.layers()) {
-      for (Map.Entry<String, Integer> limit : limits.entrySet()) {
-        if (layer.settings().asMap().containsKey(limit.getKey())) {
-          brief = brief.set("%s.%s=%d".formatted(layer.name(), limit.getKey(), limit.getValue()));
+            : Map.of("iterations", 1, "samples", 4000));
+  }
+
+  /** Returns the preset with these settings in every layer that has them. */
+  Recipe with(Map<String, Integer> settings) {
+    Recipe changed = Recipe.preset(recipe);
+    for (Recipe.Step layer : changed.layers()) {
+      for (Map.Entry<String, Integer> setting : settings.entrySet()) {
+        if (layer.settings().asMap().containsKey(setting.getKey())) {
+          changed =
+              changed.set("%s.%s=%d".formatted(layer.name(), setting.getKey(), setting.getValue()));
         }
       }
     }
-    return brief;
+    return changed;
   }
 }
