@@ -32,7 +32,7 @@ class ConditioningTest {
     "3888, 1e-21, 0",
     "3888, 1e30, 0",
     "3888, 1e-3, 1000",
-    "2000000, 1, 0.5"
+    "2000000, 0.3, 0.1"
   })
   void keepsFloat32sAccuracy(int length, float size, float middle) {
     Array row = Samples.gaussian(1, 1, length);
