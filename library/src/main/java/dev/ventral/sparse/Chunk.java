@@ -39,7 +39,7 @@ record Chunk(long from, long to) {
                 .findFirst()
                 .orElseThrow();
         throw new IllegalArgumentException(
-            "the %s hold %s at row %d, column %d (counting from 0); remove or replace values that are not finite"
+            "the %s hold %s at row %d, column %d (counting from 0); remove or replace NaN and infinity"
                 .formatted(noun, values[column], from + row, column));
       }
     }

@@ -4,6 +4,7 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.Engine;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Omp;
+import dev.ventral.internal.io.DiskCache;
 import dev.ventral.internal.sparse.Atoms;
 import dev.ventral.internal.sparse.DictionaryLearner;
 import dev.ventral.internal.sparse.LearnedAtoms;
@@ -11,6 +12,8 @@ import dev.ventral.internal.sparse.Objective;
 import dev.ventral.internal.sparse.Samples;
 import dev.ventral.job.Job;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +21,11 @@ import org.jspecify.annotations.Nullable;
  * Immutable.
  *
  * <p>It minimises relative squared error + β × average mutual coherence, by alternating orthogonal
- * matching pursuit with an update of the atoms. Signals are used as given, without centring. An
- * iteration can make things worse, so the result is the best dictionary that any of them reached.
+ * matching pursuit with an update of the atoms. An iteration can make things worse, so the result
+ * is the best dictionary that any of them reached.
+ *
+ * <p>Signals are used as given, without centring. If nearly all their energy is a shared offset,
+ * its direction becomes the first atom.
  */
 public final class Ksvd {
   private static final int MAX_ATOMS = 32_768;
@@ -33,7 +39,7 @@ public final class Ksvd {
   }
 
   private final int atoms;
-  private final int sparsity;
+  private final StoppingRule rule;
   private final double incoherence;
   private final int iterations;
   private final long samples;
@@ -42,14 +48,14 @@ public final class Ksvd {
 
   private Ksvd(
       int atoms,
-      int sparsity,
+      StoppingRule rule,
       double incoherence,
       int iterations,
       long samples,
       Update update,
       @Nullable Array initial) {
     this.atoms = atoms;
-    this.sparsity = sparsity;
+    this.rule = rule;
     this.incoherence = incoherence;
     this.iterations = iterations;
     this.samples = samples;
@@ -59,41 +65,50 @@ public final class Ksvd {
 
   /** Starts from plain KSVD: 50 parallel iterations over all signals, from randomly drawn ones. */
   public static Ksvd of(int atoms, int sparsity) {
+    return of(atoms, StoppingRule.ofSparsity(sparsity));
+  }
+
+  /**
+   * Does the same with any rule for the codes. Under a bound on the residual, the best dictionary
+   * is the one that needs the fewest atoms for the least error.
+   */
+  public static Ksvd of(int atoms, StoppingRule rule) {
     checkRange("the number of atoms", atoms, 1, MAX_ATOMS);
-    if (sparsity < 1 || sparsity > Math.min(atoms, Omp.MAX_SPARSITY)) {
+    int sparsity = rule.sparsity().orElse(1);
+    if (sparsity > Math.min(atoms, Omp.MAX_SPARSITY)) {
       throw new IllegalArgumentException(
           "sparsity %d does not fit %d atoms; choose 1 to %d"
               .formatted(sparsity, atoms, Math.min(atoms, Omp.MAX_SPARSITY)));
     }
-    return new Ksvd(atoms, sparsity, 0, 50, Long.MAX_VALUE, Update.PARALLEL, null);
+    return new Ksvd(atoms, rule, 0, 50, Long.MAX_VALUE, Update.PARALLEL, null);
   }
 
   /** Sets β, the weight of coherence: 0 for KSVD, and about 0.1 for MI-KSVD. */
   public Ksvd withIncoherence(double beta) {
     checkRange("incoherence", beta, 0, 100);
-    return new Ksvd(atoms, sparsity, beta, iterations, samples, update, initial);
+    return new Ksvd(atoms, rule, beta, iterations, samples, update, initial);
   }
 
   /** Sets the number of iterations. */
   public Ksvd withIterations(int iterations) {
     checkRange("iterations", iterations, 1, 100_000);
-    return new Ksvd(atoms, sparsity, incoherence, iterations, samples, update, initial);
+    return new Ksvd(atoms, rule, incoherence, iterations, samples, update, initial);
   }
 
   /** Learns from at most this many signals, drawn at random. */
   public Ksvd withSamples(long samples) {
     checkRange("samples", samples, 1, Integer.MAX_VALUE);
-    return new Ksvd(atoms, sparsity, incoherence, iterations, samples, update, initial);
+    return new Ksvd(atoms, rule, incoherence, iterations, samples, update, initial);
   }
 
   /** Chooses the update. */
   public Ksvd withUpdate(Update update) {
-    return new Ksvd(atoms, sparsity, incoherence, iterations, samples, update, initial);
+    return new Ksvd(atoms, rule, incoherence, iterations, samples, update, initial);
   }
 
   /** Starts from these atoms, which are rows of any length but zero. */
   public Ksvd withInitial(Array initial) {
-    return new Ksvd(atoms, sparsity, incoherence, iterations, samples, update, initial);
+    return new Ksvd(atoms, rule, incoherence, iterations, samples, update, initial);
   }
 
   /** Learns from the rows of an array. */
@@ -101,25 +116,53 @@ public final class Ksvd {
     return learn(Signals.of(signals), job);
   }
 
-  /** Learns from signals, reporting each iteration as progress. They need not fit in memory. */
+  /**
+   * Learns from signals, reporting each iteration as progress. They need not fit in memory. With a
+   * cache in the job, a run that was stopped goes on from its last iteration.
+   */
   public Dictionary learn(Signals signals, Job job) {
     check(signals);
+    int sparsity = rule.engineSparsity(atoms, signals.length());
+    // A tolerance is relative to the whole signal, offset and all.
+    boolean canSpareAnAtom = sparsity > 1 && initial == null && rule.tolerance() == 0;
+    Optional<Offset> offset = canSpareAnAtom ? Offset.of(signals, job) : Optional.empty();
+    return offset.isEmpty()
+        ? learn(signals, atoms, sparsity, job)
+        : offset
+            .get()
+            .restoredTo(learn(offset.get().removedFrom(signals), atoms - 1, sparsity - 1, job));
+  }
+
+  private Dictionary learn(Signals signals, int count, int sparsity, Job job) {
+    Optional<DiskCache> cache = job.cache().map(DiskCache::new);
+    SignalLoader loader = new SignalLoader(signals, samples, job);
     try (Engine engine = job.openEngine();
-        Samples drawn = new SignalLoader(signals, samples, job).load(engine)) {
+        Samples drawn = loader.load(engine)) {
       if (drawn.energy() == 0) {
         throw new IllegalArgumentException("every signal is zero, so there is nothing to learn");
       }
-      Objective objective = new Objective(sparsity, incoherence, 0);
+      float maxError = (float) loader.scaled(rule.maxError());
+      Objective objective =
+          new Objective(sparsity, incoherence, 0, (float) rule.tolerance(), maxError);
+      Checkpoints checkpoints =
+          new Checkpoints(
+              cache,
+              iterations,
+              List.of(
+                  loader.digests(),
+                  initial == null ? count : initial,
+                  List.of(sparsity, rule.tolerance(), maxError, incoherence, update),
+                  job.seed(),
+                  engine.fingerprint()));
       DictionaryLearner learner =
           update == Update.PARALLEL
               ? DictionaryLearner.parallel(drawn, objective, job)
               : DictionaryLearner.sequential(drawn, objective, job);
-      LearnedAtoms learned =
-          learner.learn(
-              "learning atoms",
-              LearnedAtoms.startingFrom(start(drawn, job)),
-              iterations,
-              state -> {});
+      LearnedAtoms start =
+          checkpoints
+              .resume()
+              .orElseGet(() -> LearnedAtoms.startingFrom(start(drawn, count, maxError, job)));
+      LearnedAtoms learned = learner.learn("learning atoms", start, iterations, checkpoints::save);
       return new Dictionary(
           learned.best(),
           learned.history().stream()
@@ -129,17 +172,18 @@ public final class Ksvd {
     }
   }
 
-  private Array start(Samples drawn, Job job) {
+  private Array start(Samples drawn, int count, double maxError, Job job) {
     if (initial != null) {
       return Atoms.unit(initial);
     }
-    Array start = Atoms.drawn(drawn, atoms, 0, job.random("atoms", 0));
+    Array start = Atoms.drawn(drawn, count, maxError * maxError, job.random("atoms", 0));
     // With codes held fixed, atoms part slowly; starting apart reaches a lower objective sooner.
     return incoherence > 0 ? Atoms.spread(start, drawn.scope()) : start;
   }
 
   private void check(Signals signals) {
     long used = Math.min(samples, signals.count());
+    int sparsity = rule.sparsity().orElse(1);
     if (sparsity > signals.length()) {
       throw new IllegalArgumentException(
           "sparsity %d does not fit signals of length %d; choose 1 to %2$d"

@@ -7,10 +7,9 @@ import dev.ventral.engine.Plan;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
-import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.Omp;
-import dev.ventral.engine.op.Window;
 import dev.ventral.internal.sparse.Atoms;
+import dev.ventral.internal.sparse.Float64Atoms;
 import dev.ventral.job.Job;
 import java.util.Arrays;
 import java.util.List;
@@ -22,21 +21,41 @@ import java.util.stream.Stream;
  * <p>Atoms and signals are rows. Atoms of any length are chosen by their direction, and the
  * coefficients suit the atoms as given: {@code codes × atoms} approximates the signals. A zero
  * signal gets an empty code, and a code stops short when nothing is left to explain.
+ *
+ * <p>The engine works in float32. Codes that stop short are checked, and if need be finished, in
+ * float64 on the host, so a bound on the residual holds for the coefficients that are returned.
  */
 public final class SparseCoder implements AutoCloseable {
   /** Signals beyond 2 to this power, or its inverse, have squares that float32 cannot sum. */
   private static final int SAFE_EXPONENT = 30;
 
+  /** Loosens an engine's bounds, so that its rounding costs no atom where a residual is on one. */
+  private static final double SLACK = 1.0001;
+
   private final Job job;
   private final Shape dictionary;
-  private final double[] norms;
+  private final Float64Atoms atoms;
+  private final CodeRefiner refiner;
+
+  /** The power of two that brings an extreme absolute bound, and the signals with it, near 1. */
+  private final int boundShift;
+
+  private final boolean hasMaxError;
   private final Engine engine;
   private final Plan plan;
 
-  private SparseCoder(Omp op, double[] norms, Job job) {
+  private SparseCoder(Array atoms, StoppingRule rule, Job job) {
     this.job = job;
-    this.dictionary = op.atoms().shape();
-    this.norms = norms;
+    this.dictionary = atoms.shape();
+    this.atoms = new Float64Atoms(atoms);
+    this.refiner = new CodeRefiner(this.atoms, dictionary, rule);
+    this.hasMaxError = rule.maxError() > 0;
+    this.boundShift = hasMaxError ? shiftFor(Math.getExponent(rule.maxError())) : 0;
+    double tolerance = Math.max(CodeRefiner.FINEST_ON_ENGINE, SLACK * rule.tolerance());
+    Omp op =
+        Omp.ofRows(Atoms.unit(atoms), rule.engineSparsity(dictionary.rows(), dictionary.columns()))
+            .withTolerance(rule.boundsResidual() ? (float) Math.min(1, tolerance) : 0)
+            .withMaxError((float) (SLACK * Math.scalb(rule.maxError(), -boundShift)));
     this.engine = job.openEngine();
     try {
       this.plan = engine.prepare(op);
@@ -59,10 +78,16 @@ public final class SparseCoder implements AutoCloseable {
    * @param tolerance a code is finished once ‖residual‖ ≤ tolerance × ‖signal‖; 0 for never
    */
   public static SparseCoder open(Array atoms, int sparsity, double tolerance, Job job) {
+    return open(atoms, StoppingRule.ofSparsity(sparsity).withTolerance(tolerance), job);
+  }
+
+  /**
+   * Prepares atoms {@code [m, length]} for coding until a rule is met. Coding refuses a bound that
+   * only the rounding of float32 coefficients keeps from being met.
+   */
+  public static SparseCoder open(Array atoms, StoppingRule rule, Job job) {
     new Chunk(0, atoms.shape().rows()).exponents(atoms, "atoms");
-    Omp op =
-        new Omp(Atoms.unit(atoms), Window.POINT, Conditioning.NONE, sparsity, (float) tolerance, 0);
-    return new SparseCoder(op, Atoms.norms(atoms), job);
+    return new SparseCoder(atoms, rule, job);
   }
 
   /** Returns the name of the engine that does the work. */
@@ -72,7 +97,7 @@ public final class SparseCoder implements AutoCloseable {
 
   /** Returns the codes {@code [n, m]} of signals {@code [n, length]}. */
   public SparseArray encode(Array signals) {
-    List<SparseArray> chunks = codes(Signals.of(signals)).toList();
+    List<SparseArray> chunks = encodeInOnePass(Signals.of(signals)).toList();
     return chunks.isEmpty()
         ? Array.zeros(Shape.of(0, dictionary.rows())).sparse()
         : HostArray.stack(chunks).sparse();
@@ -80,17 +105,17 @@ public final class SparseCoder implements AutoCloseable {
 
   /** Checks all the signals, then codes them a chunk at a time as the stream is consumed. */
   public Stream<SparseArray> encode(Signals signals) {
-    Stream<SparseArray> codes = codes(signals);
-    Chunk.covering(signals).forEach(chunk -> chunk.exponents(chunk.read(signals), "signals"));
-    return codes;
+    checkLength(signals);
+    job.report("checking signals", 0, signals.count());
+    for (Chunk chunk : Chunk.covering(signals)) {
+      chunk.exponents(chunk.read(signals), "signals");
+      job.report("checking signals", chunk.to(), signals.count());
+    }
+    return encodeInOnePass(signals);
   }
 
-  @Override
-  public void close() {
-    engine.close();
-  }
-
-  private Stream<SparseArray> codes(Signals signals) {
+  /** Reads the signals only once, so a bad value is refused when the stream reaches its chunk. */
+  public Stream<SparseArray> encodeInOnePass(Signals signals) {
     checkLength(signals);
     job.report("coding signals", 0, signals.count());
     return Chunk.covering(signals).stream()
@@ -102,23 +127,43 @@ public final class SparseCoder implements AutoCloseable {
             });
   }
 
+  @Override
+  public void close() {
+    engine.close();
+  }
+
   private SparseArray code(Chunk chunk, Array signals) {
     int[] shifts = chunk.exponents(signals, "signals");
-    Arrays.setAll(shifts, row -> Math.abs(shifts[row]) > SAFE_EXPONENT ? shifts[row] : 0);
+    Arrays.setAll(shifts, row -> shiftOfSignal(shifts[row]));
     SparseArray codes;
     try (Scope scope = engine.newScope()) {
       codes = scope.apply(plan, scope.upload(shifted(signals, shifts))).readSparse(0);
     }
     int[] starts = codes.starts();
-    int[] atoms = codes.columns();
+    int[] columns = codes.columns();
     float[] weights = codes.values();
     for (int row = 0; row < shifts.length; row++) {
       double scale = shifts[row] == 0 ? 1 : Math.scalb(1.0, shifts[row]);
       for (int entry = starts[row]; entry < starts[row + 1]; entry++) {
-        weights[entry] = (float) (weights[entry] * scale / norms[atoms[entry]]);
+        weights[entry] = (float) (weights[entry] * scale / atoms.norm(columns[entry]));
       }
     }
-    return codes;
+    return refiner.refine(chunk, signals, codes, job);
+  }
+
+  /**
+   * A signal keeps its size beside an absolute bound, unless its squares would overflow. The engine
+   * then stops too soon, which the refiner makes up for.
+   */
+  private int shiftOfSignal(int exponent) {
+    if (!hasMaxError) {
+      return shiftFor(exponent);
+    }
+    return Math.max(boundShift, exponent - SAFE_EXPONENT);
+  }
+
+  private static int shiftFor(int exponent) {
+    return Math.abs(exponent) > SAFE_EXPONENT ? exponent : 0;
   }
 
   /** Divides rows by powers of two, which is exact and changes no choice of atom. */

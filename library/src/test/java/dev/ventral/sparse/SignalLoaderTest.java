@@ -8,6 +8,7 @@ import dev.ventral.engine.Engine;
 import dev.ventral.engine.Shape;
 import dev.ventral.internal.sparse.Samples;
 import dev.ventral.job.Job;
+import dev.ventral.testing.Recorder;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -55,6 +56,20 @@ class SignalLoaderTest {
     int[] some = firstValues(signals, 1000);
     assertThat(some).hasSize(1000).isSorted().doesNotHaveDuplicates();
     assertThat(some[500]).isBetween(ROWS * 4 / 10, ROWS * 6 / 10);
+  }
+
+  @Test
+  void loadingReportsItsProgress() {
+    Recorder recorder = new Recorder();
+    Job job = JOB.withThreads(1).withListener(recorder);
+    Signals signals = Signals.of(Counting.fill(Array.zeros(Shape.of(ROWS, 2)), 0));
+
+    try (Engine engine = job.openEngine()) {
+      new SignalLoader(signals, 10, job).load(engine).close();
+    }
+
+    assertThat(recorder.steps("loading signals"))
+        .containsExactly(0L, ROWS / 3L, 2L * ROWS / 3, (long) ROWS);
   }
 
   private static int[] firstValues(Signals signals, int most) {

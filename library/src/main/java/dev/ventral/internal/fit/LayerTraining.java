@@ -5,7 +5,7 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.Engine;
 import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.io.Digest;
-import dev.ventral.internal.run.DiskCache;
+import dev.ventral.internal.io.DiskCache;
 import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Learning;

@@ -2,6 +2,7 @@ package dev.ventral.internal.run;
 
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
+import dev.ventral.internal.io.DiskCache;
 import dev.ventral.job.Skipped;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package dev.ventral.internal.run;
 
 import dev.ventral.engine.Array;
 import dev.ventral.internal.io.Digest;
+import dev.ventral.internal.io.DiskCache;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,6 +4,7 @@ import dev.ventral.engine.Array;
 import dev.ventral.image.ImageSource;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
+import dev.ventral.internal.io.DiskCache;
 import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.job.Job;
 import dev.ventral.job.Skipped;

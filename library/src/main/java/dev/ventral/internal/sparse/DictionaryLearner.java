@@ -63,10 +63,12 @@ public final class DictionaryLearner {
         String detail =
             String.format(
                 Locale.ROOT,
-                "error %.4f, coherence %.4f, replaced %d",
+                "error %.4f, coherence %.4f, replaced %d"
+                    + (objective.boundsResidual() ? ", last codes %.2f atoms long" : ""),
                 step.error(),
                 step.coherence(),
-                step.replaced());
+                step.replaced(),
+                run.codeLength);
         job.report(new Progress(stage, run.history.size(), iterations, detail));
       }
       return run.read();
@@ -91,6 +93,9 @@ public final class DictionaryLearner {
   /** Atoms that have coded every sample, and the update that watched them do so. */
   private record Coded(AtomSet atoms, CodingPass pass, AtomUpdate update) {}
 
+  /** The relative squared error and the coherence of some atoms, and the whole objective. */
+  private record Score(float error, float coherence, float value) {}
+
   /** The state of one run, on the engine. */
   private final class Run implements AutoCloseable {
     private final Omp coding;
@@ -100,14 +105,26 @@ public final class DictionaryLearner {
     /** The atoms of {@link #latest}, or else a tensor that this run owns. */
     private Tensor best;
 
-    private LearnedAtoms.Step bestScore;
+    private Score bestScore;
+
+    /** The mean number of atoms in the latest codes, if they stop at a bound. */
+    private double codeLength;
 
     Run(LearnedAtoms start) {
       coding = objective.coding(start.latest());
       history = new ArrayList<>(start.history());
       latest = code(AtomSet.of(scope, scope.upload(start.latest())), false);
       best = history.isEmpty() ? latest.atoms.atoms() : scope.upload(start.best());
-      bestScore = history.isEmpty() ? score(latest) : history.get(history.size() - 1);
+      if (history.isEmpty()) {
+        bestScore = score(latest);
+        if (objective.boundsResidual() && codeLength == 0) {
+          throw new IllegalArgumentException(
+              "no signal needs an atom to be within the bound, so there is nothing to learn; lower the max error or the tolerance");
+        }
+      } else {
+        LearnedAtoms.Step step = history.get(history.size() - 1);
+        bestScore = new Score(step.error(), step.coherence(), start.objective());
+      }
     }
 
     LearnedAtoms.Step iterate(boolean last) {
@@ -123,8 +140,8 @@ public final class DictionaryLearner {
       }
       releaseLatest();
       latest = code(next, last);
-      LearnedAtoms.Step score = score(latest);
-      if (objective.valueOf(score) <= objective.valueOf(bestScore)) {
+      Score score = score(latest);
+      if (score.value <= bestScore.value) {
         best.close();
         best = next.atoms();
         bestScore = score;
@@ -136,7 +153,7 @@ public final class DictionaryLearner {
     LearnedAtoms read() {
       Array atoms = best.read(0);
       return new LearnedAtoms(
-          atoms, isLatestBest() ? atoms : latest.atoms.atoms().read(0), history);
+          atoms, bestScore.value, isLatestBest() ? atoms : latest.atoms.atoms().read(0), history);
     }
 
     @Override
@@ -148,14 +165,24 @@ public final class DictionaryLearner {
     private Coded code(AtomSet atoms, boolean last) {
       AtomUpdate update = updates.apply(atoms.count());
       CodingPass pass =
-          last ? CodingPass.ofErrors(scope) : CodingPass.ofStatistics(scope, update::observe);
+          last && !objective.boundsResidual()
+              ? CodingPass.ofErrors(scope)
+              : CodingPass.ofStatistics(scope, update::observe);
       samples.code(coding, atoms.atoms(), pass);
       return new Coded(atoms, pass, update);
     }
 
-    private LearnedAtoms.Step score(Coded coded) {
-      return new LearnedAtoms.Step(
-          (float) relativeError(coded.pass), (float) coded.atoms.readCoherence(), 0);
+    private Score score(Coded coded) {
+      double error = relativeError(coded.pass);
+      double coherence = coded.atoms.readCoherence();
+      if (objective.boundsResidual()) {
+        codeLength = Atoms.sum(coded.pass.users().read(0)) / samples.count();
+      }
+      double value =
+          error
+              + objective.incoherence() * coherence
+              + objective.atomCost(samples, coded.atoms.count()) * codeLength;
+      return new Score((float) error, (float) coherence, (float) value);
     }
 
     private boolean isLatestBest() {

@@ -12,9 +12,10 @@ import java.util.stream.IntStream;
  * gives the same bits.
  *
  * @param best the atoms with the lowest objective so far
+ * @param objective its value for them
  * @param latest the atoms that the next iteration starts from
  */
-public record LearnedAtoms(Array best, Array latest, List<Step> history) {
+public record LearnedAtoms(Array best, float objective, Array latest, List<Step> history) {
   /** Copies the history. */
   public LearnedAtoms {
     history = List.copyOf(history);
@@ -28,15 +29,17 @@ public record LearnedAtoms(Array best, Array latest, List<Step> history) {
 
   /** Returns the state before the first iteration. */
   public static LearnedAtoms startingFrom(Array atoms) {
-    return new LearnedAtoms(atoms, atoms, List.of());
+    return new LearnedAtoms(atoms, Float.POSITIVE_INFINITY, atoms, List.of());
   }
 
   /** Returns the state that {@link #checkpoint} gave. */
   public static LearnedAtoms resumed(Map<String, Array> arrays) {
     Array best = Objects.requireNonNull(arrays.get("atoms"));
     Array history = Objects.requireNonNull(arrays.get("history"));
+    Array objective = arrays.get("objective");
     return new LearnedAtoms(
         best,
+        objective == null ? Float.POSITIVE_INFINITY : objective.get(0, 0),
         arrays.getOrDefault("latest", best),
         IntStream.range(0, history.shape().rows())
             .mapToObj(history::row)
@@ -56,6 +59,7 @@ public record LearnedAtoms(Array best, Array latest, List<Step> history) {
   /** Returns the arrays from which learning can go on. */
   public Map<String, Array> checkpoint() {
     Map<String, Array> arrays = new HashMap<>(arrays());
+    arrays.put("objective", Array.ofRows(new float[] {objective}));
     if (!latest.equals(best)) {
       arrays.put("latest", latest);
     }

@@ -1,9 +1,7 @@
-package dev.ventral.internal.run;
+package dev.ventral.internal.io;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
-import dev.ventral.internal.io.AtomicFile;
-import dev.ventral.internal.io.Npy;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -37,7 +35,8 @@ public final class DiskCache {
 
   private final Path folder;
 
-  DiskCache(Path folder) {
+  /** Opens a folder, which need not exist yet. */
+  public DiskCache(Path folder) {
     if (Files.exists(folder) && !Files.isDirectory(folder)) {
       throw new IllegalArgumentException("the cache %s is a file; name a folder".formatted(folder));
     }

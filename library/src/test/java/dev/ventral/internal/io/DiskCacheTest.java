@@ -1,9 +1,8 @@
-package dev.ventral.internal.run;
+package dev.ventral.internal.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ventral.engine.Array;
-import dev.ventral.internal.io.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
