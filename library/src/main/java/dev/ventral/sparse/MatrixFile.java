@@ -159,6 +159,11 @@ public final class MatrixFile implements Signals, Closeable {
     return length;
   }
 
+  @Override
+  public boolean isThreadSafe() {
+    return true;
+  }
+
   /** Returns the whole matrix, or says how much memory that would need. */
   public Array read() {
     return read(0, count);

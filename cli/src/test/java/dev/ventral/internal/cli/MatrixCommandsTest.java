@@ -45,6 +45,33 @@ class MatrixCommandsTest {
   }
 
   @Test
+  void aMaxErrorNeedsNoSparsity() throws IOException {
+    Path out = here.resolve("out.npy");
+
+    Run.of("omp", atoms, signals, "--max-error", 4.1, "-o", out).succeeded();
+    assertThat(Samples.matrix(out).data())
+        .containsExactly(new float[] {0, 0, 0, 0, 0, 0, 0, 3}, within(1e-5f));
+    Run.of("ksvd", signals, "--atoms", 1, "--max-error", 4.1, "-o", out).succeeded();
+    assertThat(Samples.matrix(out).data())
+        .containsExactly(new float[] {0, 0.7071f, 0.7071f}, within(1e-4f));
+
+    Run.of("omp", atoms, signals, "-o", out).refused("--sparsity", "--max-error");
+    Run.of("omp", atoms, signals, "--max-error", -1, "-o", out).refused("max error -1");
+    Run.of("ksvd", signals, "--atoms", 1, "--max-error", 0, "-o", out).refused("above 0");
+  }
+
+  @Test
+  void ksvdResumesFromItsCache() {
+    Path out = here.resolve("out.npy");
+    Object[] command = {
+      "ksvd", atoms, "--atoms", 2, "--sparsity", 1, "--cache", here.resolve("cache"), "-o", out
+    };
+
+    assertThat(Run.of(command).succeeded().err()).contains("1 of 50", "50 of 50");
+    assertThat(Run.of(command).succeeded().err()).doesNotContain("49 of 50").contains("50 of 50");
+  }
+
+  @Test
   void ksvdShowsEveryIterationAndPassesOnEveryFlag() throws IOException {
     Array rows = Array.zeros(Shape.of(60, 3));
     RandomGenerator random = new SplittableRandom(1);

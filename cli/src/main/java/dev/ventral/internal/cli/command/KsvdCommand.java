@@ -40,63 +40,63 @@ public final class KsvdCommand extends Subcommand {
       description = "The atoms to learn.")
   int atoms;
 
-  @Option(
-      names = "--sparsity",
-      required = true,
-      paramLabel = "K",
-      order = 2,
-      description = "The most atoms in a code.")
-  int sparsity;
+  @Mixin final StoppingFlags stopping = new StoppingFlags();
 
   @Option(
       names = "--incoherence",
       paramLabel = "BETA",
-      order = 3,
+      order = 4,
       description = "The weight of mutual coherence: 0 (default) is KSVD; try 0.1 for MI-KSVD.")
   double incoherence;
 
   @Option(
       names = "--iterations",
       paramLabel = "N",
-      order = 4,
+      order = 5,
       description = "Rounds of coding and updating (default: 50).")
   @Nullable Integer iterations;
 
   @Option(
       names = "--samples",
       paramLabel = "N",
-      order = 5,
+      order = 6,
       description = "Learn from N random signals (default: all).")
   @Nullable Long samples;
 
   @Option(
       names = "--init",
       paramLabel = "FILE",
-      order = 6,
+      order = 7,
       description = "Start from these atoms (default: random signals).")
   @Nullable Path initial;
 
   @Option(
       names = "--update",
       paramLabel = "parallel|sequential",
-      order = 7,
+      order = 8,
       description = "Update all atoms at once (default), or one by one as published.")
   Ksvd.Update update = Ksvd.Update.PARALLEL;
+
+  @Option(
+      names = "--cache",
+      paramLabel = "DIR",
+      order = 40,
+      description = "Keep the latest iteration here, so that a stopped or longer run resumes.")
+  @Nullable Path cache;
 
   @Mixin final EngineFlags flags = new EngineFlags();
 
   @Override
   public void run(Console console) throws IOException {
     Ksvd ksvd = learner();
-    Job job = flags.job(console);
+    Job job = cache == null ? flags.job(console) : flags.job(console).withCache(cache);
     InputFiles.checkApart(output, List.of(signalsFile));
     InputFiles.check(() -> MatrixFile.checkTarget(output));
     console.keepDetails();
     try (MatrixFile file = InputFiles.matrix(signalsFile)) {
-      TimedSignals signals = new TimedSignals(file);
       long start = System.nanoTime();
-      Dictionary dictionary = ksvd.learn(signals, job);
-      double seconds = secondsSince(start) - signals.secondsLoading();
+      Dictionary dictionary = ksvd.learn(file, job);
+      double seconds = secondsSince(start);
       MatrixFile.write(dictionary.atoms(), output);
       long used = Math.min(file.count(), Objects.requireNonNullElse(samples, file.count()));
       answerWritten(
@@ -108,7 +108,7 @@ public final class KsvdCommand extends Subcommand {
   }
 
   private Ksvd learner() throws IOException {
-    Ksvd ksvd = Ksvd.of(atoms, sparsity).withIncoherence(incoherence).withUpdate(update);
+    Ksvd ksvd = Ksvd.of(atoms, stopping.rule(0)).withIncoherence(incoherence).withUpdate(update);
     if (iterations != null) {
       ksvd = ksvd.withIterations(iterations);
     }

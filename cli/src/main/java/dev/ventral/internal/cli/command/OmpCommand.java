@@ -7,6 +7,7 @@ import dev.ventral.internal.cli.terminal.Json;
 import dev.ventral.job.Job;
 import dev.ventral.sparse.MatrixFile;
 import dev.ventral.sparse.SparseCoder;
+import dev.ventral.sparse.StoppingRule;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,18 +38,12 @@ public final class OmpCommand extends Subcommand {
       description = "X.npz for scipy.sparse.load_npz, or X.npy for a dense matrix.")
   Path output = Path.of("");
 
-  @Option(
-      names = "--sparsity",
-      required = true,
-      paramLabel = "K",
-      order = 1,
-      description = "The most atoms in a code.")
-  int sparsity;
+  @Mixin final StoppingFlags stopping = new StoppingFlags();
 
   @Option(
       names = "--tolerance",
       paramLabel = "T",
-      order = 2,
+      order = 4,
       description = "Stop early once |residual| <= T |signal| (default: 0).")
   double tolerance;
 
@@ -56,12 +51,13 @@ public final class OmpCommand extends Subcommand {
 
   @Override
   public void run(Console console) throws IOException {
+    StoppingRule rule = stopping.rule(tolerance);
     Job job = flags.job(console);
     InputFiles.checkApart(output, List.of(dictionaryFile, signalsFile));
     OutputFiles.checkFile(output);
     try (MatrixFile dictionary = InputFiles.matrix(dictionaryFile);
         MatrixFile file = InputFiles.matrix(signalsFile);
-        SparseCoder coder = SparseCoder.open(dictionary.read(), sparsity, tolerance, job)) {
+        SparseCoder coder = SparseCoder.open(dictionary.read(), rule, job)) {
       TimedSignals signals = new TimedSignals(file);
       long start = System.nanoTime();
       long count = MatrixFile.writeCodes(coder.encode(signals), output);
