@@ -39,8 +39,8 @@ public final class Evaluation {
    * @param predicted the class that it was given
    * @param score that class's decision value
    * @param confidence the probability that the classifier gave to being right, if any
-   * @param shortfall how far the true class's decision value is below the score; 0 if it is right,
-   *     or if the classifier lacks the class
+   * @param shortfall how far the true class's decision value is below the midpoint of the best and
+   *     the mean value; 0 if the classifier lacks the class
    */
   public record Outcome(
       int trial,
@@ -62,6 +62,14 @@ public final class Evaluation {
 
     static Outcome of(int trial, Dataset.Entry truth, Prediction prediction) {
       String label = Objects.requireNonNull(truth.label());
+      // A class that merely came second is a likelier label than one that is among the crowd.
+      double midpoint =
+          (prediction.score()
+                  + prediction.ranking().stream()
+                      .mapToDouble(Prediction.Score::value)
+                      .average()
+                      .orElseThrow())
+              / 2;
       return new Outcome(
           trial,
           truth.image(),
@@ -71,7 +79,7 @@ public final class Evaluation {
           prediction.confidence(),
           prediction.ranking().stream()
               .filter(score -> score.label().equals(label))
-              .mapToDouble(score -> prediction.score() - score.value())
+              .mapToDouble(score -> midpoint - score.value())
               .findAny()
               .orElse(0));
     }

@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
       "Accuracy is the mean over classes, in percent."
     })
 public final class EvaluateCommand extends Subcommand {
-  private static final String COUNTED_WRONG = "its images count as mistakes";
+
   private static final int DEFAULT_FOLDS = 5;
 
   @Parameters(
@@ -45,6 +45,7 @@ public final class EvaluateCommand extends Subcommand {
       })
   List<Path> data = new ArrayList<>();
 
+  @Mixin final LabelFlags labels = new LabelFlags();
   @Mixin final LearningFlags recipe = new LearningFlags();
   @Mixin final ImageFlags flags = new ImageFlags();
   @Mixin final ReportFlag report = new ReportFlag();
@@ -135,10 +136,10 @@ public final class EvaluateCommand extends Subcommand {
       Dataset training = apartFromOutput(list(trainList, job));
       Dataset testing = apartFromOutput(list(testList, job));
       Evaluation evaluation = choice.trainer(job).evaluate(choice.recipe(), training, testing);
-      warnOfUnknownClasses(console, testing, training.classes(), COUNTED_WRONG);
+      warnOfUnknownClasses(console, testing, training.classes());
       return evaluation;
     }
-    Dataset images = apartFromOutput(InputFiles.images(data, job));
+    Dataset images = apartFromOutput(labels.read(data, job));
     if (train != null && test != null) {
       Protocol protocol = new Protocol(train, test, Objects.requireNonNullElse(trials, 1));
       return choice.trainer(job).evaluate(choice.recipe(), images, protocol);
@@ -151,7 +152,7 @@ public final class EvaluateCommand extends Subcommand {
     }
     try (Predictor predictor = model.open(job)) {
       Evaluation evaluation = predictor.evaluate(images);
-      warnOfUnknownClasses(console, images, model.labels(), COUNTED_WRONG);
+      warnOfUnknownClasses(console, images, model.labels());
       return evaluation;
     }
   }
@@ -166,6 +167,14 @@ public final class EvaluateCommand extends Subcommand {
       InputFiles.checkApart(predictions, inputs);
     }
     return images;
+  }
+
+  private static void warnOfUnknownClasses(Console console, Dataset images, List<String> known) {
+    images.classes().stream()
+        .filter(label -> !known.contains(label))
+        .map(Text::printable)
+        .map("warning: the model has no class '%s'; its images count as mistakes"::formatted)
+        .forEach(console::note);
   }
 
   private static String csv(Evaluation evaluation) {
@@ -187,9 +196,8 @@ public final class EvaluateCommand extends Subcommand {
 
   private Dataset list(Path list, Job job) {
     return data.isEmpty()
-        ? InputFiles.images(List.of(list), job)
-        : InputFiles.nonEmpty(
-            InputFiles.open(() -> Dataset.readList(list, data.get(0))), List.of(list), job);
+        ? labels.read(List.of(list), job)
+        : labels.readList(list, data.get(0), job);
   }
 
   private void checkUsage() {

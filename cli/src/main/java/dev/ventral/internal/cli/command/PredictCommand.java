@@ -45,6 +45,7 @@ public final class PredictCommand extends Subcommand {
       })
   List<Path> data = new ArrayList<>();
 
+  @Mixin final LabelFlags labels = new LabelFlags();
   @Mixin final ImageFlags flags = new ImageFlags();
 
   @Option(
@@ -82,7 +83,7 @@ public final class PredictCommand extends Subcommand {
     Job job = flags.job(console);
     Model loaded = InputFiles.model(model);
     boolean piped = data.contains(FlagConverters.STANDARD_INPUT);
-    Dataset images = piped ? Dataset.of(List.of()) : InputFiles.images(data, job);
+    Dataset images = piped ? Dataset.of(List.of()) : labels.readUnlabelled(data, job);
     PredictionPrinter printer = new PredictionPrinter(console, json, top, minConfidence);
 
     try (Predictor predictor = loaded.open(job)) {

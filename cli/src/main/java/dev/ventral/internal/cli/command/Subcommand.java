@@ -1,12 +1,10 @@
 package dev.ventral.internal.cli.command;
 
-import dev.ventral.dataset.Dataset;
 import dev.ventral.internal.cli.terminal.Console;
 import dev.ventral.internal.cli.terminal.Json;
 import dev.ventral.internal.cli.terminal.Text;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -51,18 +49,6 @@ public abstract class Subcommand {
 
   /** Work that was timed without start-up and loading. */
   record Work(long count, String noun, double seconds, String engine) {}
-
-  /** Names each class of some images that a model lacks, with the cause or the consequence. */
-  static void warnOfUnknownClasses(
-      Console console, Dataset images, List<String> known, String why) {
-    images.classes().stream()
-        .filter(label -> !known.contains(label))
-        .forEach(
-            label ->
-                console.note(
-                    Text.printable(
-                        "warning: the model has no class '%s'; %s".formatted(label, why))));
-  }
 
   /** Refuses bad usage, saying what to do instead. */
   static void require(boolean condition, String remedy) {

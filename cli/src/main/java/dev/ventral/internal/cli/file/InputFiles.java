@@ -40,11 +40,6 @@ public final class InputFiles {
         });
   }
 
-  /** Lists images, of which there must be some, and reports at once the files left out. */
-  public static Dataset images(List<Path> data, Job job) {
-    return nonEmpty(open(() -> Dataset.read(data.toArray(Path[]::new))), data, job);
-  }
-
   public static Dataset nonEmpty(Dataset images, List<Path> data, Job job) {
     images.skipped().forEach(job::skip);
     if (images.size() == 0) {

@@ -163,7 +163,8 @@ public final class EvaluationReport {
 
   private static List<BufferedImage> thumbnail(ImageSource source) {
     try {
-      return List.of(Pictures.of(source.read(image -> image.fit(THUMBNAIL_SIDE, 3))));
+      return List.of(
+          Pictures.of(source.read(image -> image.overOwnRange().fit(THUMBNAIL_SIDE, 3))));
     } catch (IOException e) {
       // The file has gone or changed since it was scored, and its caption is still of use.
       return List.of();
