@@ -14,6 +14,7 @@ import dev.ventral.internal.cuda.Emulator.Setting;
 import dev.ventral.job.Job;
 import dev.ventral.model.Features;
 import dev.ventral.model.Model;
+import dev.ventral.model.Prediction;
 import dev.ventral.model.Predictor;
 import dev.ventral.model.Recipe;
 import dev.ventral.model.Trainer;
@@ -24,9 +25,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Small forms of the presets, through the library, on this engine and on {@code cpu}. */
@@ -36,6 +39,17 @@ class LibraryTest {
   private static final Job CUDA = Job.defaults().withEngine("cuda");
   private static final Dataset PICTURES = stripes(0, 4);
   private static final Map<String, Model> MODELS = new HashMap<>();
+
+  /** A classifier of pixels, which no product has rounded. Its type is left to add. */
+  private static final String PIXELS =
+      """
+      [layer.input]
+      type = "input"
+      size = 12
+      minimum = 12
+
+      [layer.classifier]
+      """;
 
   @ParameterizedTest
   @ValueSource(strings = {"best", "fusion", "slf", "sift"})
@@ -50,6 +64,16 @@ class LibraryTest {
     assertAlike(
         features(model("mhmp"), CUDA.withPrecision(Precision.FAST), images),
         features(model("mhmp"), CPU, images));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"linear, squared-hinge", "linear, least-squares", "linear, libsvm", "rbf,", "mkl,"})
+  void fastPrecisionLeavesAClassifiersScoresAsTheyAre(String type, @Nullable String solver) {
+    Recipe recipe = Recipe.parse(PIXELS + "type = \"%s\"\n".formatted(type));
+    Recipe solved = solver == null ? recipe : recipe.set("classifier.solver=" + solver);
+    assertThat(predictions(solved, CUDA.withPrecision(Precision.FAST)))
+        .isNotEmpty()
+        .isEqualTo(predictions(solved, CUDA));
   }
 
   @Test
@@ -112,6 +136,13 @@ class LibraryTest {
         .isInstanceOf(EngineException.class)
         .hasMessageContaining("the device was lost");
     assertThat(Emulator.allocatedBytes(0)).isZero();
+  }
+
+  private static List<Prediction> predictions(Recipe recipe, Job job) {
+    try (Predictor predictor = new Trainer(job).train(recipe, PICTURES).open(job);
+        Stream<Prediction> predictions = predictor.predict(stripes(4, 5).images().stream())) {
+      return predictions.toList();
+    }
   }
 
   private static List<Features> features(Model model, Job job, List<ImageSource> images) {
