@@ -8,13 +8,18 @@ import dev.ventral.internal.io.CsrFile;
 import dev.ventral.internal.io.CsvMatrix;
 import dev.ventral.internal.io.Failures;
 import dev.ventral.internal.io.FileNames;
+import dev.ventral.internal.io.Float32Rows;
 import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.internal.io.Npy;
 import dev.ventral.internal.io.NpyHeader;
 import dev.ventral.internal.io.NpyRows;
+import dev.ventral.internal.io.matlab.MatlabFile;
+import dev.ventral.internal.io.matlab.MatlabMatrix;
+import dev.ventral.job.Job;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
+import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,11 +45,12 @@ import org.jspecify.annotations.Nullable;
  * A matrix on disk, read a few rows at a time, and the writers of matrices and sparse codes.
  *
  * <p>A file is NumPy's {@code .npy} (floats, integers or booleans, in either byte order and either
- * memory order, of any size) or a CSV table of numbers, told apart by content. Values become
- * float32, and a vector is one row. Several threads may read at once.
+ * memory order, of any size), a MAT-file or a CSV table of numbers, told apart by content. Values
+ * become float32, and a {@code .npy} vector is one row. Several threads may read at once.
  */
 public final class MatrixFile implements Signals, Closeable {
   private static final int BLOCK_VALUES = 1 << 17;
+  private static final int SIGNATURE_BYTES = 16;
 
   private final String name;
   private final FileChannel channel;
@@ -76,14 +82,20 @@ public final class MatrixFile implements Signals, Closeable {
   }
 
   /**
-   * Opens a matrix. A CSV table is checked and converted now, into a temporary file.
+   * Opens a matrix. A table or a MAT-file is checked and converted now, into a temporary file.
    *
-   * @throws IllegalArgumentException if the file does not hold a matrix of real numbers
+   * @throws IllegalArgumentException if the file does not hold a matrix of real numbers, or could
+   *     be read in two ways
    */
   public static MatrixFile open(Path file) throws IOException {
+    return open(file, MatrixLayout.automatic(), Job.defaults());
+  }
+
+  /** Opens a matrix of a given layout, and reports to the job while it converts a long table. */
+  public static MatrixFile open(Path file, MatrixLayout layout, Job job) throws IOException {
     String name = FileNames.text(file);
     if (Files.exists(file) && !Files.isRegularFile(file)) {
-      throw new IllegalArgumentException(name + " is not a file; give a .npy or CSV file");
+      throw new IllegalArgumentException(name + " is not a file; give a .npy, .mat or CSV file");
     }
     NpyHeader header = npyHeader(file);
     FileChannel channel =
@@ -95,12 +107,8 @@ public final class MatrixFile implements Signals, Closeable {
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE);
     try {
-      if (header == null) {
-        OutputStream values = new BufferedOutputStream(Channels.newOutputStream(channel));
-        header = CsvMatrix.convert(file, values);
-        values.flush();
-      }
-      return new MatrixFile(name, channel, header);
+      header = header == null ? convert(file, layout, job, channel) : header;
+      return new MatrixFile(name, channel, layout.columns ? header.transposed() : header);
     } catch (IOException | RuntimeException e) {
       channel.close();
       throw e;
@@ -172,6 +180,7 @@ public final class MatrixFile implements Signals, Closeable {
   /**
    * {@inheritDoc}
    *
+   * @throws IllegalArgumentException if values are beyond the range of float32
    * @throws UncheckedIOException if the file can no longer be read
    */
   @Override
@@ -180,16 +189,21 @@ public final class MatrixFile implements Signals, Closeable {
     String what = "reading %d rows of %s".formatted(to - from, name);
     HeapBudget.require((to - from) * length * Float.BYTES, what);
     Array rows = Array.zeros(Shape.of(Math.toIntExact(to - from), length));
+    Float32Rows narrowed =
+        header.type().isDouble() ? new Float32Rows(name, from, length, rows.data()) : null;
     try {
       if (header.fortranOrder()) {
         for (int column = 0; column < length; column++) {
-          readRun(column * count + from, (int) (to - from), rows.data(), column, length);
+          readRun(column * count + from, (int) (to - from), rows.data(), column, length, narrowed);
         }
       } else {
-        readRun(from * length, rows.data().length, rows.data(), 0, 1);
+        readRun(from * length, rows.data().length, rows.data(), 0, 1, narrowed);
       }
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read %s: %s".formatted(name, Failures.reason(e)), e);
+    }
+    if (narrowed != null) {
+      narrowed.finish();
     }
     return rows;
   }
@@ -200,7 +214,9 @@ public final class MatrixFile implements Signals, Closeable {
   }
 
   /** Reads values that are consecutive in the file into places that are {@code step} apart. */
-  private void readRun(long first, int values, float[] out, int at, int step) throws IOException {
+  private void readRun(
+      long first, int values, float[] out, int at, int step, @Nullable Float32Rows narrowed)
+      throws IOException {
     int bytes = header.type().bytes();
     ByteBuffer block = ByteBuffer.allocate(Math.min(values, BLOCK_VALUES) * bytes);
     for (int done = 0; done < values; ) {
@@ -211,19 +227,40 @@ public final class MatrixFile implements Signals, Closeable {
           throw new EOFException("it was cut short while in use");
         }
       }
-      header.type().read(block.flip(), now, out, at + done * step, step);
+      block.flip().order(header.type().order());
+      if (narrowed != null) {
+        narrowed.read(block, now, at + done * step, step);
+      } else {
+        header.type().read(block, now, out, at + done * step, step);
+      }
       done += now;
     }
   }
 
-  /** Returns null for a file that should be read as text. */
+  private static NpyHeader convert(Path file, MatrixLayout layout, Job job, FileChannel channel)
+      throws IOException {
+    DataOutputStream values =
+        new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel)));
+    long bytes = Files.size(file);
+    String stage = "reading " + FileNames.name(file);
+    NpyHeader header =
+        MatlabFile.hasSignature(start(file))
+            ? MatlabMatrix.convert(file, layout.variable, values)
+            : CsvMatrix.convert(
+                file,
+                layout.table,
+                values,
+                done -> job.report(stage, done >> 20, (bytes >> 20) + 1));
+    values.flush();
+    return header;
+  }
+
+  /** Returns null for a file that must be converted. */
   private static @Nullable NpyHeader npyHeader(Path file) throws IOException {
+    byte[] start = start(file);
     try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-      in.mark(Long.BYTES);
-      byte[] start = in.readNBytes(Long.BYTES);
-      in.reset();
       String text = new String(start, StandardCharsets.ISO_8859_1);
-      if (text.startsWith("PK\3\4") || text.startsWith("MATLAB ") || text.startsWith("HDF", 1)) {
+      if (text.startsWith("PK\3\4") || text.startsWith("HDF", 1)) {
         throw new IllegalArgumentException(
             "it is an archive or a workbook; save the matrix alone, with numpy.save or as CSV");
       }
@@ -232,6 +269,12 @@ public final class MatrixFile implements Signals, Closeable {
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "cannot read %s: %s".formatted(FileNames.text(file), e.getMessage()), e);
+    }
+  }
+
+  private static byte[] start(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return in.readNBytes(SIGNATURE_BYTES);
     }
   }
 

@@ -17,6 +17,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class MatrixCommandsTest {
@@ -102,7 +104,7 @@ class MatrixCommandsTest {
             learned,
             "--json");
     assertThat(run.json().get("count").asInt()).isEqualTo(40);
-    assertThat(run.err().lines())
+    assertThat(run.err().lines().skip(2))
         .hasSize(3)
         .allMatch(line -> line.matches(".*\\d of 3.*error .*coherence .*replaced \\d"));
     Ksvd expected =
@@ -145,6 +147,65 @@ class MatrixCommandsTest {
             codes)
         .refused("line 2", "nan");
     assertThat(codes.getParent()).isEmptyDirectory();
+  }
+
+  @Test
+  void bothCommandsSayWhatShapeTheyRead() {
+    Run omp = Run.of("omp", atoms, signals, "--sparsity", 1, "-o", here.resolve("c.npy"), "--json");
+    assertThat(omp.json().get("shape")).hasToString("[2,3]");
+    assertThat(omp.err()).contains("2 signals of length 3 from " + signals, "4 atoms of length 3");
+    Run ksvd = Run.of("ksvd", atoms, "--atoms", 2, "--sparsity", 1, "-o", here.resolve("d.npy"));
+    assertThat(ksvd.succeeded().err()).contains("4 signals of length 3");
+  }
+
+  @Test
+  void signalsThatMayBeColumnsAreNotLearnedFromUnasked() throws IOException {
+    Files.writeString(signals, "3,0,6,0,9\n4,2,8,7,12\n");
+    Path learned = here.resolve("d.npy");
+    Run.of("ksvd", signals, "--atoms", 2, "--sparsity", 1, "-o", learned).refused("--columns");
+
+    Run.of("ksvd", signals, "--atoms", 2, "--sparsity", 1, "-o", learned, "--no-columns")
+        .succeeded();
+    assertThat(Samples.matrix(learned).shape()).isEqualTo(Shape.of(2, 5));
+    Run.of("ksvd", signals, "--atoms", 2, "--sparsity", 1, "-o", learned, "--columns").succeeded();
+    assertThat(Samples.matrix(learned).shape()).isEqualTo(Shape.of(2, 2));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "0.6,0.8/0.0,1.0|--json",
+        "0.6,0.0/0.8,1.0|--json",
+        "0.6,0.8/0.0,1.0/1.0,0.0|--json",
+        "0.6,0.0,1.0/0.8,1.0,0.0|--json",
+        "0.6,-0.8/0.8,0.6|--dictionary-columns",
+        "0.6,0.8/-0.8,0.6|--no-dictionary-columns"
+      })
+  void withColumnsTheAtomsAreReadTheWayThatFits(String dictionary, String flag) throws IOException {
+    Files.writeString(atoms, dictionary.replace('/', '\n'));
+    Files.writeString(signals, "3.0,6.0,-3.0\n4.0,8.0,-4.0\n");
+    Path codes = here.resolve("c.npy");
+
+    Run.of("omp", atoms, signals, "--sparsity", 1, "-o", codes, "--columns", flag).succeeded();
+
+    assertThat(Samples.matrix(codes).get(1, 0)).isCloseTo(10, within(1e-4f));
+    if (!flag.equals("--json")) {
+      Run.of("omp", atoms, signals, "--sparsity", 1, "-o", codes, "--columns").refused(flag);
+    }
+  }
+
+  @Test
+  void eachFileHasItsOwnFlags() throws IOException {
+    Files.writeString(atoms, "400,420,440\n1.0,0.0,0.0\n0.0,1.0,0.0\n");
+    Path codes = here.resolve("c.npy");
+    Run.of("omp", atoms, signals, "--sparsity", 1, "-o", codes)
+        .refused("atoms.csv, line 1", "--dictionary-header", "--no-dictionary-header");
+    Run.of("omp", atoms, atoms, "--sparsity", 1, "-o", codes, "--dictionary-header", "--header")
+        .succeeded();
+    assertThat(Samples.matrix(codes).data()).containsExactly(1, 0, 0, 1);
+    Run.of("omp", atoms, signals, "--sparsity", 1, "-o", codes, "--dictionary-header").succeeded();
+    assertThat(Samples.matrix(codes).data()).containsExactly(4, 0, 0, 3);
   }
 
   @Test

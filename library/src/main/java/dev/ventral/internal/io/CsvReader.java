@@ -22,7 +22,7 @@ public final class CsvReader implements Closeable {
   private static final int MAX_COLUMNS = 1_000_000;
   private static final int MAX_CELL = 1 << 23;
   private static final int HEAD_ROWS = 200;
-  private static final int QUOTED = 12;
+  private static final int QUOTED = 8;
   private static final int LONG_ROW = 1 << 18;
 
   /**
@@ -74,9 +74,15 @@ public final class CsvReader implements Closeable {
    * @param fit how much a row looks like one of the table that the caller expects
    */
   public static CsvReader open(Path file, ToIntFunction<Row> fit) throws IOException {
-    char best = ',';
+    return open(file, fit, true);
+  }
+
+  /** Does the same, and may rule out the comma. */
+  static CsvReader open(Path file, ToIntFunction<Row> fit, boolean commas) throws IOException {
+    List<Character> separators = SEPARATORS.subList(commas ? 0 : 1, SEPARATORS.size());
+    char best = separators.get(0);
     int bestFit = 0;
-    for (char separator : SEPARATORS) {
+    for (char separator : separators) {
       List<Row> rows = new ArrayList<>();
       try (CsvReader reader = new CsvReader(file, separator)) {
         reader.readHead(rows);
@@ -90,6 +96,10 @@ public final class CsvReader implements Closeable {
       }
     }
     return new CsvReader(file, best);
+  }
+
+  char separator() {
+    return separator;
   }
 
   /** Returns whether a file starts as text. */

@@ -84,6 +84,13 @@ public record NpyHeader(NpyType type, boolean fortranOrder, List<Long> shape, in
     return shape.stream().reduce(1L, (a, b) -> a * b);
   }
 
+  /** Describes the same bytes as the transposed matrix. Other ranks stay as they are. */
+  public NpyHeader transposed() {
+    return shape.size() == 2
+        ? new NpyHeader(type, !fortranOrder, List.of(shape.get(1), shape.get(0)), length)
+        : this;
+  }
+
   private static List<Long> extents(String text, NpyType type) {
     List<Long> shape = new ArrayList<>();
     try {

@@ -12,6 +12,9 @@ import java.util.regex.Pattern;
  * @param bytes the width of one element
  */
 public record NpyType(char kind, int bytes, ByteOrder order) {
+  /** What {@code DataOutput.writeDouble} writes. */
+  public static final NpyType JAVA_DOUBLE = new NpyType('f', Double.BYTES, ByteOrder.BIG_ENDIAN);
+
   private static final Pattern READABLE = Pattern.compile("([<>|=]?)(f[248]|[iu][1248]|b1)");
 
   /** Reads a type string such as {@code <f4}. */
@@ -27,6 +30,11 @@ public record NpyType(char kind, int bytes, ByteOrder order) {
         code.charAt(0),
         code.charAt(1) - '0',
         match.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Returns whether this is float64. */
+  public boolean isDouble() {
+    return kind == 'f' && bytes == Double.BYTES;
   }
 
   /** Converts the next {@code count} elements into {@code out}, {@code step} apart. */

@@ -2,7 +2,6 @@ package dev.ventral.internal.cli.command;
 
 import dev.ventral.internal.cli.file.InputFiles;
 import dev.ventral.internal.cli.terminal.Console;
-import dev.ventral.internal.cli.terminal.Json;
 import dev.ventral.job.Job;
 import dev.ventral.sparse.Dictionary;
 import dev.ventral.sparse.Ksvd;
@@ -21,7 +20,7 @@ import picocli.CommandLine.Parameters;
 public final class KsvdCommand extends Subcommand {
   @Parameters(
       paramLabel = "SIGNALS",
-      description = "A .npy or CSV matrix with one signal a row. It is not centred.")
+      description = "A .npy, .mat or CSV matrix with one signal a row. It is not centred.")
   Path signalsFile = Path.of("");
 
   @Option(
@@ -84,6 +83,7 @@ public final class KsvdCommand extends Subcommand {
       description = "Keep the latest iteration here, so that a stopped or longer run resumes.")
   @Nullable Path cache;
 
+  @Mixin final MatrixFlags matrices = new MatrixFlags();
   @Mixin final EngineFlags flags = new EngineFlags();
 
   @Override
@@ -93,7 +93,11 @@ public final class KsvdCommand extends Subcommand {
     InputFiles.checkApart(output, List.of(signalsFile));
     InputFiles.check(() -> MatrixFile.checkTarget(output));
     console.keepDetails();
-    try (MatrixFile file = InputFiles.matrix(signalsFile)) {
+    try (MatrixFile file = matrices.signals(signalsFile, job, console)) {
+      matrices.checkOrientation(signalsFile, file, atoms);
+      if (initial != null) {
+        ksvd = ksvd.withInitial(matrices.atoms(initial, file, job, console));
+      }
       long start = System.nanoTime();
       Dictionary dictionary = ksvd.learn(file, job);
       double seconds = secondsSince(start);
@@ -103,22 +107,17 @@ public final class KsvdCommand extends Subcommand {
           console,
           new Work(used, "signal", seconds, job.engine()),
           output,
-          new Json().put("atoms", atoms).put("iterations", dictionary.history()));
+          MatrixFlags.describe(file).put("atoms", atoms).put("iterations", dictionary.history()));
     }
   }
 
-  private Ksvd learner() throws IOException {
+  private Ksvd learner() {
     Ksvd ksvd = Ksvd.of(atoms, stopping.rule(0)).withIncoherence(incoherence).withUpdate(update);
     if (iterations != null) {
       ksvd = ksvd.withIterations(iterations);
     }
     if (samples != null) {
       ksvd = ksvd.withSamples(samples);
-    }
-    if (initial != null) {
-      try (MatrixFile start = InputFiles.matrix(initial)) {
-        ksvd = ksvd.withInitial(start.read());
-      }
     }
     return ksvd;
   }

@@ -3,7 +3,6 @@ package dev.ventral.internal.cli.command;
 import dev.ventral.internal.cli.file.InputFiles;
 import dev.ventral.internal.cli.file.OutputFiles;
 import dev.ventral.internal.cli.terminal.Console;
-import dev.ventral.internal.cli.terminal.Json;
 import dev.ventral.job.Job;
 import dev.ventral.sparse.MatrixFile;
 import dev.ventral.sparse.SparseCoder;
@@ -21,13 +20,13 @@ public final class OmpCommand extends Subcommand {
   @Parameters(
       index = "0",
       paramLabel = "DICTIONARY",
-      description = "A .npy or CSV matrix with one atom a row.")
+      description = "A .npy, .mat or CSV matrix with one atom a row.")
   Path dictionaryFile = Path.of("");
 
   @Parameters(
       index = "1",
       paramLabel = "SIGNALS",
-      description = "A .npy or CSV matrix with one signal a row.")
+      description = "A .npy, .mat or CSV matrix with one signal a row.")
   Path signalsFile = Path.of("");
 
   @Option(
@@ -47,6 +46,7 @@ public final class OmpCommand extends Subcommand {
       description = "Stop early once |residual| <= T |signal| (default: 0).")
   double tolerance;
 
+  @Mixin final MatrixFlags matrices = new MatrixFlags();
   @Mixin final EngineFlags flags = new EngineFlags();
 
   @Override
@@ -55,9 +55,9 @@ public final class OmpCommand extends Subcommand {
     Job job = flags.job(console);
     InputFiles.checkApart(output, List.of(dictionaryFile, signalsFile));
     OutputFiles.checkFile(output);
-    try (MatrixFile dictionary = InputFiles.matrix(dictionaryFile);
-        MatrixFile file = InputFiles.matrix(signalsFile);
-        SparseCoder coder = SparseCoder.open(dictionary.read(), rule, job)) {
+    try (MatrixFile file = matrices.signals(signalsFile, job, console);
+        SparseCoder coder =
+            SparseCoder.open(matrices.atoms(dictionaryFile, file, job, console), rule, job)) {
       TimedSignals signals = new TimedSignals(file);
       long start = System.nanoTime();
       long count = MatrixFile.writeCodes(coder.encode(signals), output);
@@ -65,7 +65,7 @@ public final class OmpCommand extends Subcommand {
           console,
           new Work(count, "code", secondsSince(start) - signals.secondsLoading(), coder.engine()),
           output,
-          new Json());
+          MatrixFlags.describe(file));
     }
   }
 }

@@ -6,7 +6,6 @@ import dev.ventral.internal.cli.terminal.Text;
 import dev.ventral.job.Job;
 import dev.ventral.model.Model;
 import dev.ventral.model.Recipe;
-import dev.ventral.sparse.MatrixFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,10 +58,6 @@ public final class InputFiles {
       throw notAFile(file, "a .ventral file");
     }
     return open(() -> Model.load(file));
-  }
-
-  public static MatrixFile matrix(Path file) {
-    return open(() -> MatrixFile.open(file));
   }
 
   public static Recipe recipe(Path file) {
