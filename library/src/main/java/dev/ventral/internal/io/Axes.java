@@ -34,7 +34,7 @@ final class Axes {
     List<double[]> peers = comparable.stream().map(Axes::values).toList();
     boolean whole = line.stream().allMatch(Axes::isWhole);
     boolean wholeAmongDecimals =
-        whole && most(comparable, other -> !other.stream().allMatch(Axes::isWhole));
+        whole && most(comparable, other -> most(other, cell -> !isWhole(cell)));
     if (countsFrom(0, line)) {
       return line.size() > 2 || wholeAmongDecimals;
     }
