@@ -6,6 +6,7 @@ import dev.ventral.engine.EngineException;
 import dev.ventral.engine.EngineOptions;
 import dev.ventral.engine.EngineProvider;
 import dev.ventral.engine.Engines;
+import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Scope;
 import java.util.List;
 import java.util.Set;
@@ -21,6 +22,9 @@ public final class ScarceEngine implements EngineProvider {
   public static final Set<Integer> USED = ConcurrentHashMap.newKeySet();
 
   public static final AtomicInteger REFUSALS = new AtomicInteger();
+
+  /** The number of gray pictures uploaded. */
+  public static final AtomicInteger PICTURES = new AtomicInteger();
 
   @Override
   public String name() {
@@ -46,6 +50,7 @@ public final class ScarceEngine implements EngineProvider {
         (method, arguments) ->
             switch (method) {
               case "preferredBatch" -> 8;
+              case "isAccelerator" -> true;
               case "newScope" -> scope(cpu.newScope(), options.device());
               default -> null;
             });
@@ -62,6 +67,10 @@ public final class ScarceEngine implements EngineProvider {
               throw new EngineException.OutOfMemory("no room for " + items.size());
             }
             USED.add(device);
+            items.stream()
+                .map(item -> ((HostArray) item).shape())
+                .filter(shape -> shape.rank() == 3 && shape.columns() == 1)
+                .forEach(picture -> PICTURES.incrementAndGet());
           }
           return null;
         });

@@ -81,7 +81,7 @@ public final class Fitter {
           corpus.readSample(runner, images);
           checkAnyRead(corpus, runner);
         }
-        body.forEach(node -> learn(node, corpus));
+        learnBody(corpus);
         return corpus.images();
       }
       corpus.read(runner, images);
@@ -149,8 +149,7 @@ public final class Fitter {
     if (classifies()) {
       checkClasses(training.classes());
     }
-    Corpus sample = training.sample(runner.job());
-    body.forEach(node -> learn(node, sample));
+    learnBody(training.sample(runner.job()));
   }
 
   /** Computes what the head takes. */
@@ -198,6 +197,10 @@ public final class Fitter {
         .limit(Corpus.SAMPLE_SIZE)
         .mapToObj(images::get)
         .toList();
+  }
+
+  private void learnBody(Corpus sample) {
+    runner.keepingInputs(() -> body.forEach(node -> learn(node, sample)));
   }
 
   private void learn(Node node, Corpus images) {

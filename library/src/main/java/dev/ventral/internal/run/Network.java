@@ -137,13 +137,27 @@ public final class Network implements AutoCloseable {
   /** Uploads what a batch supplies, and returns the output of each layer that the targets need. */
   Map<String, Parts> evaluate(
       int device, Scope scope, List<LayerOutputs> batch, List<String> targets) {
-    Set<String> supplied = batch.get(0).byLayer().keySet();
+    return evaluate(
+        device,
+        scope,
+        batch.get(0).byLayer().keySet(),
+        layer -> upload(scope, batch, layer),
+        targets);
+  }
+
+  /** Does the same with another way to bring each supplied layer into the scope. */
+  Map<String, Parts> evaluate(
+      int device,
+      Scope scope,
+      Set<String> supplied,
+      Function<String, Parts> source,
+      List<String> targets) {
     Map<String, Parts> outputs = new HashMap<>();
     for (Node node : graph.ancestry(targets, supplied)) {
       outputs.put(
           node.name(),
           supplied.contains(node.name())
-              ? upload(scope, batch, node.name())
+              ? source.apply(node.name())
               : node.named(
                   () -> transform(node, device).apply(scope, select(outputs, node.inputs()))));
     }

@@ -10,6 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -37,6 +39,10 @@ public final class Pass {
     return (int) batch.get(0).index();
   }
 
+  int size() {
+    return batch.size();
+  }
+
   /** Returns the output of each layer that the targets need, for the upright images. */
   public Map<String, Parts> outputs(List<String> targets) {
     return outputs(targets, item -> 0);
@@ -45,6 +51,12 @@ public final class Pass {
   /** Returns the same with each image in another view, so that a sample has every orientation. */
   Map<String, Parts> variedOutputs(List<String> targets) {
     return outputs(targets, item -> (first() + item) % network.graph().invariance().views());
+  }
+
+  /** Returns the outputs given some layers that are already on the device. */
+  Map<String, Parts> outputsFrom(
+      List<String> layers, Function<String, Parts> source, List<String> targets) {
+    return network.evaluate(device, scope, Set.copyOf(layers), source, targets);
   }
 
   /** Returns the outputs for one view of the images, with nothing averaged. */

@@ -1,6 +1,7 @@
 package dev.ventral.internal.run;
 
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Engine;
 import dev.ventral.image.ImageSource;
 import dev.ventral.internal.graph.Graph;
 import dev.ventral.internal.graph.Node;
@@ -8,6 +9,7 @@ import dev.ventral.internal.io.DiskCache;
 import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.job.Job;
 import dev.ventral.job.Skipped;
+import dev.ventral.layer.Parts;
 import dev.ventral.layer.Training;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,11 +30,15 @@ public final class Runner implements AutoCloseable {
 
   private static final int REASONS_KEPT = 1000;
 
+  /** The share of a device's memory that images may keep, beside the samples cut from them. */
+  private static final double KEPT_SHARE = 0.15;
+
   private final Job job;
   private final Optional<DiskCache> cache;
   private final Network network;
   private final Devices devices;
   private final Workers workers;
+  private KeptInputs kept = new KeptInputs(0);
   private final Map<String, String> skipReasons = new ConcurrentHashMap<>();
 
   /** Opens the job's engines. */
@@ -106,20 +112,43 @@ public final class Runner implements AutoCloseable {
         () -> devices.run(0, loaded, pass -> List.of(function.apply(pass))).get(0));
   }
 
+  /** Does some learning, during which images that are visited again stay on an accelerator. */
+  public void keepingInputs(Runnable learning) {
+    Engine engine = network.engines().get(0);
+    try (KeptInputs inputs =
+        new KeptInputs(engine.isAccelerator() ? (long) (KEPT_SHARE * engine.budgetBytes()) : 0)) {
+      kept = inputs;
+      learning.run();
+    }
+  }
+
   /** Lets a learner see the targets on the device, for items that are known to be readable. */
   public <T> Stream<T> visit(Feed feed, List<String> targets, Training.Visitor<T> visitor) {
     List<Node> sources = network.sources(feed, targets);
-    Function<Pass, List<T>> reader =
-        pass ->
-            visitor.visit(
-                pass.scope(), Network.select(pass.variedOutputs(targets), targets), pass.first());
+    List<String> names = sources.stream().map(Node::name).toList();
+    boolean keepable =
+        sources.stream().allMatch(Node::isInput)
+            && network.averagedFor(targets, feed.supplied).isEmpty();
+    KeptInputs inputs = keepable ? kept : new KeptInputs(0);
     return inBatches(
             feed,
             sources.stream().anyMatch(Node::isInput),
             (batch, meter) -> {
-              List<Result<LayerOutputs>> loaded = load(batch, sources);
+              boolean onDevice = inputs.has(batch, names);
+              List<Result<LayerOutputs>> loaded = load(batch, onDevice ? List.of() : sources);
               meter.accept(loaded.stream().mapToLong(image -> image.value().bytes()).sum());
-              return devices.run(batch.number(), loaded, reader);
+              return devices.run(
+                  batch.number(),
+                  loaded,
+                  pass -> {
+                    Map<String, Parts> outputs =
+                        onDevice
+                            ? pass.outputsFrom(
+                                names, layer -> inputs.load(batch, pass, layer), targets)
+                            : inputs.keep(batch, pass, names, pass.variedOutputs(targets));
+                    return visitor.visit(
+                        pass.scope(), Network.select(outputs, targets), pass.first());
+                  });
             })
         .flatMap(List::stream);
   }

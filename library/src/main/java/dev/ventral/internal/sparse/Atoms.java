@@ -37,8 +37,9 @@ public final class Atoms {
     double[] norms = norms(rows);
     float[] data = rows.data().clone();
     for (int row = 0; row < norms.length; row++) {
-      for (int at = row * length; norms[row] > 0 && at < (row + 1) * length; at++) {
-        data[at] = (float) (data[at] / norms[row]);
+      double scale = norms[row] > 0 ? 1 / norms[row] : 0;
+      for (int at = row * length; at < (row + 1) * length; at++) {
+        data[at] = (float) (data[at] * scale);
       }
     }
     return Array.of(rows.shape(), data);
