@@ -16,6 +16,8 @@ public sealed interface Figure {
     SIGNED,
     /** A channel for each of some evenly spaced angles, drawn as the strongest one's stroke. */
     ORIENTATIONS,
+    /** Histograms of gradients, each of 4 × 4 cells of 8 directions, drawn as edges. */
+    GRADIENTS,
     /** Any channels, laid out in reading order. */
     VALUES
   }

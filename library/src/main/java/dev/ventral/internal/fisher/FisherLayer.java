@@ -66,7 +66,11 @@ record FisherLayer(Settings settings) implements Layer, Explainable, Drawable, S
     checkAny(descriptors.size());
     Embedding embedding = embedding(Embedding.scatter(engine, samples(descriptors).iterator()));
     // The descriptors are in random order.
-    Array starts = Embedding.samples(descriptors.subList(0, settings.get(COMPONENTS)));
+    Array starts =
+        Embedding.samples(
+            IntStream.range(0, settings.get(COMPONENTS))
+                .mapToObj(i -> descriptors.get(i % descriptors.size()))
+                .toList());
     try (Scope scope = engine.newScope()) {
       Points points = new Points(scope, embedding.projection(), samples(descriptors).iterator());
       return learn(training, embedding, starts, points::moments);
@@ -177,7 +181,7 @@ record FisherLayer(Settings settings) implements Layer, Explainable, Drawable, S
         "history", learner.errors());
   }
 
-  /** Returns that many descriptors that are not blank, or none if the images have none. */
+  /** Returns up to that many different descriptors that are not blank. */
   private List<Patches.Patch> draw(Training training, int count) {
     List<Integer> channels = Patches.channels(training);
     int dimensions = settings.get(DIMENSIONS);
@@ -189,7 +193,9 @@ record FisherLayer(Settings settings) implements Layer, Explainable, Drawable, S
               .formatted(dimensions, MOST_CHANNELS, channels));
     }
     List<Integer> parts = IntStream.range(0, channels.size()).boxed().toList();
-    return Patches.cut(training, List.of(new Patches.Request(parts, Window.POINT, count))).get(0);
+    Patches.Request request = new Patches.Request(parts, Window.POINT, count);
+    // Repeats would teach a mixture nothing, and make a few small images as slow as many.
+    return Patches.cut(training, List.of(request)).get(0).stream().distinct().toList();
   }
 
   private static Stream<HostArray> samples(List<Patches.Patch> descriptors) {

@@ -13,6 +13,8 @@ import dev.ventral.engine.op.GatherAt;
 import dev.ventral.engine.op.Window;
 import dev.ventral.internal.layer.Positions;
 import dev.ventral.internal.sparse.Workspace;
+import dev.ventral.layer.Drawable;
+import dev.ventral.layer.Figure;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Local;
@@ -67,7 +69,12 @@ public final class DenseSiftType implements LayerType {
   }
 
   private record SiftLayer(List<Integer> sides, int stride, boolean nested)
-      implements Layer, Local {
+      implements Layer, Local, Drawable {
+    @Override
+    public Figure.Style outputStyle() {
+      return Figure.Style.GRADIENTS;
+    }
+
     @Override
     public Window window(int part) {
       return Window.of(nested ? Collections.max(sides) : sides.get(part), stride);

@@ -2,6 +2,7 @@ package dev.ventral.internal.cli.report;
 
 import dev.ventral.engine.Array;
 import dev.ventral.layer.Figure;
+import dev.ventral.engine.op.DenseSift;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Graphics2D;
@@ -73,6 +74,29 @@ public final class AtomFigures {
             new Line2D.Double(
                 column + 0.5 - dx, row + 0.5 - dy, column + 0.5 + dx, row + 0.5 + dy));
       }
+    }
+    canvas.dispose();
+    return picture;
+  }
+
+  /** Draws histograms of gradients side by side, each cell as a stroke along its strongest edge. */
+  public static BufferedImage edges(Array histograms) {
+    int count = histograms.data().length / DenseSift.LENGTH;
+    int angles = DenseSift.BINS / 2;
+    BufferedImage picture =
+        new BufferedImage(count * PROTOTYPE_SIDE, PROTOTYPE_SIDE, BufferedImage.TYPE_INT_ARGB);
+    Graphics2D canvas = picture.createGraphics();
+    canvas.setColor(Color.LIGHT_GRAY);
+    for (int square = 0; square < count; square++) {
+      Array edges = Array.zeros(Shape.of(DenseSift.CELLS, DenseSift.CELLS, angles));
+      for (int at = 0; at < DenseSift.LENGTH; at++) {
+        // An edge lies across its gradient. Bins turn clockwise on the screen, and strokes do not.
+        int angle = Math.floorMod(angles / 2 - at, angles);
+        edges.data()[at / DenseSift.BINS * angles + angle] +=
+            histograms.data()[square * DenseSift.LENGTH + at];
+      }
+      canvas.drawImage(strokes(edges), square * PROTOTYPE_SIDE, 0, null);
+      canvas.drawRect(square * PROTOTYPE_SIDE, 0, PROTOTYPE_SIDE - 1, PROTOTYPE_SIDE - 1);
     }
     canvas.dispose();
     return picture;

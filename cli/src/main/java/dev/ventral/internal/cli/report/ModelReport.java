@@ -74,6 +74,8 @@ public final class ModelReport {
     return switch (style) {
       case ORIENTATIONS ->
           " Each cell shows its strongest orientation, darker where that is stronger.";
+      case GRADIENTS ->
+          " Each square is one patch, and each of its cells shows its strongest edge. Squares that are joined share a centre.";
       case VALUES -> " The values are in reading order, and lighter is larger.";
       case PIXELS, SIGNED -> "";
     };
@@ -85,11 +87,17 @@ public final class ModelReport {
           case PIXELS -> Pictures::of;
           case SIGNED -> Pictures::signed;
           case ORIENTATIONS -> AtomFigures::strokes;
+          case GRADIENTS -> AtomFigures::edges;
           case VALUES -> values -> Pictures.signed(nearlySquare(values));
         };
+    List<BufferedImage> pictures = group.pictures().stream().map(painter).toList();
+    int squares =
+        style == Figure.Style.GRADIENTS && !pictures.isEmpty()
+            ? pictures.get(0).getWidth() / pictures.get(0).getHeight()
+            : 1;
     return new Page.Figure(
-        group.pictures().stream().map(painter).toList(),
-        group.label().isEmpty() ? PROTOTYPE_WIDTH : PATCH_WIDTH,
+        pictures,
+        squares * (group.label().isEmpty() ? PROTOTYPE_WIDTH : PATCH_WIDTH),
         group.label().isEmpty() ? List.of() : List.of(group.label()));
   }
 
