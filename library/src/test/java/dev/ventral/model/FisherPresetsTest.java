@@ -116,7 +116,8 @@ class FisherPresetsTest {
                 "fisher.samples=600",
                 "fisher.iterations=3");
     return preset.equals("balanced")
-        ? recipe.set("colour-codes.atoms=16", "colour-codes.samples=600", "colour-codes.iterations=2")
+        ? recipe.set(
+            "colour-codes.atoms=16", "colour-codes.samples=600", "colour-codes.iterations=2")
         : recipe;
   }
 

@@ -53,7 +53,7 @@ class BadUsageTest {
           train ~/photos -o ~/m --config ~/model.ventral            | not TOML
           train ~/photos -o ~/m --set input.sise=3                  | no setting 'sise'
           train ~/photos -o ~/m --set size                          | LAYER.key=value
-          train ~/photos -o ~/m --set a2-codes.sparsity=600         | 600
+          train ~/photos -o ~/m --set colour-codes.sparsity=600     | 600
           train ~/photos -o ~/m --classifier forest                 | forest
           train ~/photos -o ~/m --dimensions 0                      | dimensions
           train ~/photos -o ~/m --preset hmax --prototypes ~/absent | no such file

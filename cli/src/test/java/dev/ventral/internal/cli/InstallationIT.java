@@ -29,7 +29,7 @@ class InstallationIT {
     assertThat(complaints(demo)).singleElement().asString().startsWith("Drew 300 pictures");
     assertThat(here.resolve("ventral-demo/index.html"))
         .content()
-        .contains("Most confident mistakes", "Layer a2-codes");
+        .contains("Most confident mistakes", "Layer fisher");
     assertThat(Model.load(here.resolve("ventral-demo/shapes.ventral")).labels()).hasSize(6);
   }
 

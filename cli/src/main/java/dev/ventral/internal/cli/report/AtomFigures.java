@@ -1,8 +1,9 @@
 package dev.ventral.internal.cli.report;
 
 import dev.ventral.engine.Array;
-import dev.ventral.layer.Figure;
+import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.DenseSift;
+import dev.ventral.layer.Figure;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Graphics2D;
