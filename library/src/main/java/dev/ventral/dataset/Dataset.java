@@ -10,6 +10,7 @@ import dev.ventral.job.Skipped;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -62,7 +63,7 @@ public final class Dataset {
     Dataset dataset =
         new Dataset(entries, listing.skipped(), listing.skippedLabels(), listing.lists());
     listing.warnings().forEach(warning -> LOG.log(Level.WARNING, warning));
-    dataset.warnOfCase();
+    dataset.warnOfLikeLabels();
     return dataset;
   }
 
@@ -173,15 +174,20 @@ public final class Dataset {
     return givenLabels.stream().filter(label -> !present.contains(label)).sorted().toList();
   }
 
-  private void warnOfCase() {
+  private void warnOfLikeLabels() {
     Map<String, List<String>> alike = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    classes().forEach(label -> alike.computeIfAbsent(label, key -> new ArrayList<>()).add(label));
+    for (String label : classes()) {
+      String plain =
+          Normalizer.normalize(label, Normalizer.Form.NFKC).replaceAll("[\\s_]|\\.$", "");
+      alike.computeIfAbsent(plain, key -> new ArrayList<>()).add(label);
+    }
     for (List<String> labels : alike.values()) {
       if (labels.size() > 1) {
+        boolean byCase = labels.stream().allMatch(labels.get(0)::equalsIgnoreCase);
         LOG.log(
             Level.WARNING,
-            "the labels %s differ only in case, and count as different classes"
-                .formatted(CsvReader.quote(labels)));
+            "the labels %s %s, and count as different classes"
+                .formatted(CsvReader.quote(labels), byCase ? "differ only in case" : "look alike"));
       }
     }
   }

@@ -178,6 +178,18 @@ class ListTest {
         .containsExactly("2.png=1", "0.png=0", "1.png=1");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "path,label~a/b c.png,cat~z/it's.png,dog~Total,2",
+        "image,cat,dog~,yes/no,yes/no~a/b c.png,1.00e+00,0~z/it's.png,0.00e+00,1~Total,1,1"
+      })
+  void rowsOfUnitsAndTotalsNameNoClass(String text) throws IOException {
+    Dataset dataset = read(text.replace('~', '\n'));
+    assertThat(dataset.entries()).extracting(Dataset.Entry::label).containsExactly("cat", "dog");
+    assertThat(dataset.skippedClasses()).isEmpty();
+  }
+
   @Test
   void measurementsAreNoLabels() throws IOException {
     assertThat(read("photo,score\na/b c.png,0.5\nz/it's.png,0.5\n").classes()).isEmpty();

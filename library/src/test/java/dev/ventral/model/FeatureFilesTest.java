@@ -19,10 +19,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -205,6 +208,28 @@ class FeatureFilesTest {
     assertThat(second).hasSize(1);
     assertThat(second.get(0)).hasMessageContaining("another run is writing");
     assertThat(extract(dataset, target, job)).isEqualTo(2);
+  }
+
+  @Test
+  void racingRunsNeverLeaveTheMatrixOfOneBesideTheListOfAnother() throws Exception {
+    Dataset.Entry image = dataset.entries().get(0);
+    for (int round = 0; round < 10; round++) {
+      List<CompletableFuture<Throwable>> runs = new ArrayList<>();
+      for (int rows = 1; rows <= 3; rows++) {
+        Dataset images = Dataset.of(Collections.nCopies(rows, image));
+        runs.add(
+            CompletableFuture.supplyAsync(
+                () -> catchThrowable(() -> extract(images, "x.npy", job)),
+                task -> new Thread(task).start()));
+      }
+
+      assertThat(runs.stream().map(CompletableFuture::join))
+          .containsNull()
+          .allMatch(failure -> failure == null || failure.toString().contains("another run"));
+      try (MatrixFile matrix = MatrixFile.open(folder.resolve("x.npy"))) {
+        assertThat(matrix.count()).isEqualTo(Dataset.read(folder.resolve("x.csv")).size());
+      }
+    }
   }
 
   @Test

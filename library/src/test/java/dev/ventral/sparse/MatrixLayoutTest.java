@@ -125,6 +125,14 @@ class MatrixLayoutTest {
     assertThat(read(table).shape().extents()).containsExactly(rows, columns);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"id,a,b/1,0.5,1.5/Total,0.5,1.5", "V1,V2/3.0,0.5,1.5/7.0,0.5,1.5"})
+  void totalsAndUncountedRowNamesAreRefusedUntilAFlagSettlesThem(String table) throws IOException {
+    assertThatThrownBy(() -> read(table)).hasMessageContaining("--row-names");
+    assertThat(read(table, AUTOMATIC.withRowNames(true)).data())
+        .containsExactly(0.5f, 1.5f, 0.5f, 1.5f);
+  }
+
   @Test
   void fortransNumbersAreReadOrRefusedButNeverDropped() throws IOException {
     assertThat(read("1.0D+00 -2.5d-01/3.0 4.0").data()).containsExactly(1, -0.25f, 3, 4);

@@ -35,17 +35,23 @@ final class ImageList {
   /** Adds the images in the order listed. */
   void addTo(Listing listing, Labeling labeling) {
     int column = imageColumn();
-    Function<String, List<Path>> finder = finder(column);
+    List<List<Path>> found = files(column);
     Function<Row, String> labels =
         labeling.isWanted()
-            ? new ListLabels(table, column, listing.warnings()::add).chosenBy(labeling)
+            ? new ListLabels(
+                    table.only(i -> !found.get(i).isEmpty()), column, listing.warnings()::add)
+                .chosenBy(labeling)
             : row -> "";
+    boolean ids = sample(column).noneMatch(Format::isImageName);
     String list = FileNames.text(table.file());
-    for (Row row : table.rows()) {
+    for (int i = 0; i < found.size(); i++) {
+      Row row = table.rows().get(i);
       String cell = row.cell(column);
-      String listed = labels.apply(row);
+      List<Path> files = found.get(i);
+      // A row of totals or units names no class.
+      boolean ofImage = !files.isEmpty() || (ids ? !cell.isEmpty() : Format.isImageName(cell));
+      String listed = ofImage ? labels.apply(row) : "";
       String label = listed.isEmpty() ? null : listed;
-      List<Path> files = finder.apply(cell);
       if (files.size() > 1) {
         throw CsvReader.error(
             table.file(),
@@ -56,7 +62,6 @@ final class ImageList {
                     FileNames.text(files.get(0)),
                     FileNames.text(files.get(1))));
       } else if (cell.isEmpty()) {
-        // Such a row, a total for one, does not stand for a class.
         listing.skip(list, null, "line %d has no path".formatted(row.line()));
       } else if (files.isEmpty()) {
         listing.skip(cell, label, "no such file (line %d of %s)".formatted(row.line(), list));
@@ -73,6 +78,7 @@ final class ImageList {
     Predicate<Integer> idName = column -> ColumnNames.isOfImages(table.name(column));
     Predicate<Integer> labelName = column -> ColumnNames.isOfLabels(table.name(column));
     Predicate<Integer> extensions = column -> sample(column).anyMatch(Format::isImageName);
+    Predicate<Integer> atPath = column -> sample(column).anyMatch(paths::isPath);
     Predicate<Integer> found = column -> sample(column).anyMatch(paths::namesFile);
     Predicate<Integer> mostlyFound =
         column ->
@@ -80,7 +86,8 @@ final class ImageList {
                 >= sample(column).count();
     List<Integer> columns =
         Stream.of(
-                pathName.and(column -> sample(column).anyMatch(paths::isPath)),
+                pathName.and(extensions).and(atPath),
+                pathName.and(atPath),
                 pathName.and(extensions.or(found)),
                 extensions.or(idName).and(found),
                 labelName.negate().and(mostlyFound),

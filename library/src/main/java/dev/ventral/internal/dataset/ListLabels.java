@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 /** Finds the labels of a list: in one column, or in one-hot columns. An empty label is none. */
 final class ListLabels {
   private static final Predicate<String> HOT =
-      Pattern.compile("(?i)1([.,]0+)?|true").asMatchPredicate();
+      Pattern.compile("(?i)1([.,]0+(e\\+0+)?)?|true").asMatchPredicate();
   private static final Predicate<String> COLD =
-      Pattern.compile("(?i)|0([.,]0+)?|false").asMatchPredicate();
+      Pattern.compile("(?i)|0([.,]0+(e\\+0+)?)?|false").asMatchPredicate();
   private static final Predicate<String> NUMBER =
       Pattern.compile("(?i)|[+-]?[\\d.,]+(e[+-]?\\d+)?|nan?|n/a").asMatchPredicate();
   private static final Predicate<String> WHOLE =
@@ -152,13 +152,13 @@ final class ListLabels {
         && !(column == 0 && name.isEmpty() && (table.header() != null || countsRows()));
   }
 
-  /** An index counts from 0 or 1. Numbers that do not are more likely classes. */
+  /** An index rises from row to row. Numbers that do not are more likely classes. */
   private boolean countsRows() {
     List<String> cells = table.cells(0);
-    int start = cells.get(0).equals("1") ? 1 : 0;
     return table.rows().get(0).width() > 2
-        && IntStream.range(0, cells.size())
-            .allMatch(i -> cells.get(i).equals(Integer.toString(start + i)));
+        && cells.stream().allMatch(cell -> cell.matches("\\d{1,9}"))
+        && IntStream.range(1, cells.size())
+            .allMatch(i -> Integer.parseInt(cells.get(i)) > Integer.parseInt(cells.get(i - 1)));
   }
 
   private boolean mostRowsHaveOneOf(List<Integer> flags) {

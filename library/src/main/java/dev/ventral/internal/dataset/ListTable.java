@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,12 @@ record ListTable(Path file, @Nullable Row header, List<Row> rows) {
     }
     rows.forEach(row -> checkWidth(file, row, header));
     return new ListTable(file, header, rows);
+  }
+
+  /** Returns the table with only the rows whose indices pass a test. */
+  ListTable only(IntPredicate test) {
+    return new ListTable(
+        file, header, IntStream.range(0, rows.size()).filter(test).mapToObj(rows::get).toList());
   }
 
   /** Returns the indices of the columns that pass a test. */

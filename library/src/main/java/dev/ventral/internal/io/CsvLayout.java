@@ -24,13 +24,20 @@ final class CsvLayout {
                   + "|(sample|signal|subject|patient|row)[ _.-]?(id|no\\.?|nr\\.?|number|names?)?)")
           .asMatchPredicate();
 
+  private static final Predicate<String> INTEGER =
+      Pattern.compile("-?\\d+([.,]0+)?").asMatchPredicate();
+  private static final Predicate<String> SUMMARY =
+      Pattern.compile("(?i)((grand |sub)?totals?|sum|mean|average):?").asMatchPredicate();
+
   private final Path file;
+  private final Hints hints;
   private @Nullable Row header;
   private final List<Row> data;
   private final int[] columns;
 
   CsvLayout(Path file, List<Row> head, Hints hints) {
     this.file = file;
+    this.hints = hints;
     List<Row> rows = belowTitles(head);
     Row first = rows.get(0);
     List<Row> rest = rows.subList(1, rows.size());
@@ -55,8 +62,19 @@ final class CsvLayout {
     return columns;
   }
 
-  /** Refuses a row that is not as long as the first. */
-  void checkWidth(Row row) {
+  /** Refuses a row that is not as long as the first, or that sums up the others. */
+  void check(Row row) {
+    checkWidth(row);
+    if (hints.rowNames() == null && SUMMARY.test(row.cell(0))) {
+      throw CsvReader.error(
+          file,
+          row.line(),
+          "the row %s may sum up the others; delete it, or add --row-names if it is data"
+              .formatted(CsvReader.quote(row.cell(0))));
+    }
+  }
+
+  private void checkWidth(Row row) {
     if (row.width() != width()) {
       throw CsvReader.error(
           file,
@@ -153,7 +171,7 @@ final class CsvLayout {
     // Two cells may also be a title with a comma, unless whole numbers suggest otherwise.
     boolean title =
         header.width() == 2
-            && (rowNames != null || width() > 4 || !first.stream().allMatch(Axes::isWhole));
+            && (rowNames != null || width() > 4 || !first.stream().allMatch(INTEGER));
     if (title) {
       return false;
     }
@@ -203,8 +221,7 @@ final class CsvLayout {
         && (INDEX_NAME.test(name)
             || (IDENTIFIER_NAME.test(name)
                 && column(data, column).stream()
-                    .allMatch(
-                        cell -> !CsvNumbers.isNumber(cell) || cell.matches("\\d+([.,]0+)?"))));
+                    .allMatch(cell -> !CsvNumbers.isNumber(cell) || INTEGER.test(cell))));
   }
 
   private boolean hasNames(int width) {

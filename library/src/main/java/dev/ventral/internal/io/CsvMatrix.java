@@ -49,7 +49,7 @@ public final class CsvMatrix {
         if (isComment(row)) {
           continue;
         }
-        layout.checkWidth(row);
+        layout.check(row);
         for (int column : columns) {
           out.writeDouble(numbers.parse(row, column));
           characters += row.cell(column).length() + 1;
