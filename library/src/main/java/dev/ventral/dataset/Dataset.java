@@ -58,7 +58,7 @@ public final class Dataset {
   private static Dataset of(Listing listing) {
     List<Entry> entries =
         listing.items().stream()
-            .map(item -> new Entry(ImageSource.of(item.file()), item.label()))
+            .map(item -> new Entry(item.image(), item.label()))
             .toList();
     Dataset dataset =
         new Dataset(entries, listing.skipped(), listing.skippedLabels(), listing.lists());
@@ -68,7 +68,7 @@ public final class Dataset {
   }
 
   /**
-   * Lists images, folders and CSV lists, one input after another. Only the first bytes of each file
+   * Lists images, folders, CSV lists and {@code .npy} stacks, one input after another. Only the first bytes of each file
    * are read.
    *
    * <p>A folder's first level of subfolders are its classes, and its images come in order of path.

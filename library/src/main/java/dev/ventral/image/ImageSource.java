@@ -1,5 +1,8 @@
 package dev.ventral.image;
 
+import java.util.List;
+import java.util.stream.IntStream;
+import dev.ventral.internal.image.NpyStack;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,12 +36,31 @@ public interface ImageSource {
     return new DecodedSource(name, image);
   }
 
+  /**
+   * Returns the images of a NumPy stack, in its own order, named as in {@code stack.npy[0]}. Only
+   * its header is read now, so leave the file unchanged.
+   *
+   * @param file {@code [count, height, width]}, or the same with channels last or second, of any
+   *     real type and in either order
+   */
+  static List<ImageSource> ofStack(Path file) throws IOException {
+    NpyStack stack = NpyStack.open(file);
+    return IntStream.range(0, stack.count())
+        .<ImageSource>mapToObj(index -> new StackSource(file, stack, index))
+        .toList();
+  }
+
   /** Returns the name under which results and problems are reported; for a file, its path. */
   String name();
 
   /** Returns the file that the picture is read from, if there is one. */
   default Optional<Path> file() {
     return Optional.empty();
+  }
+
+  /** Returns what follows the path of a file of many images to name this one, such as {@code [3]}. */
+  default String placeInFile() {
+    return "";
   }
 
   /**

@@ -115,11 +115,22 @@ public final class FeatureFiles {
   }
 
   private static void checkNotInput(Dataset dataset, Path file) throws IOException {
-    for (Path list : dataset.lists()) {
-      if (Files.exists(file) && Files.exists(list) && Files.isSameFile(list, file)) {
+    List<Path> stacks =
+        dataset.images().stream()
+            .filter(image -> !image.placeInFile().isEmpty())
+            .flatMap(image -> image.file().stream())
+            .distinct()
+            .toList();
+    checkNotAmong(dataset.lists(), "list", file);
+    checkNotAmong(stacks, "stack", file);
+  }
+
+  private static void checkNotAmong(List<Path> inputs, String kind, Path file) throws IOException {
+    for (Path input : inputs) {
+      if (Files.exists(file) && Files.exists(input) && Files.isSameFile(input, file)) {
         throw new IllegalArgumentException(
-            "the output would overwrite the input list %s; choose another name for the output"
-                .formatted(FileNames.text(list)));
+            "the output would overwrite the input %s %s; choose another name for the output"
+                .formatted(kind, FileNames.text(input)));
       }
     }
   }

@@ -67,7 +67,7 @@ final class ImageList {
         listing.skip(cell, label, "no such file (line %d of %s)".formatted(row.line(), list));
       } else {
         boolean byFolder = label == null && labeling.isWanted();
-        listing.add(files.get(0), byFolder ? classOf(files.get(0), labeling) : label, true);
+        listing.addListed(files.get(0), byFolder ? classOf(files.get(0), labeling) : label);
       }
     }
   }

@@ -71,6 +71,9 @@ final class ListedPaths {
             cell, slashed, composed(slashed), Normalizer.normalize(slashed, Normalizer.Form.NFD))) {
       try {
         Path path = base.resolve(FileNames.path(spelling));
+        if (Stacks.isMember(path)) {
+          return path;
+        }
         if (Files.exists(path) && !Files.isDirectory(path)) {
           Path plain = path.normalize(); // Past a link, ".." leads somewhere else.
           return Files.exists(plain) && Files.isSameFile(plain, path) ? plain : path;

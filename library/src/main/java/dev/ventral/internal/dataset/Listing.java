@@ -1,5 +1,6 @@
 package dev.ventral.internal.dataset;
 
+import dev.ventral.image.ImageSource;
 import dev.ventral.dataset.Labeling;
 import dev.ventral.internal.image.Decoder;
 import dev.ventral.internal.image.Format;
@@ -24,14 +25,15 @@ public final class Listing {
   private static final Set<String> LIST_EXTENSIONS = Set.of("csv", "tsv", "txt");
   private static final Set<String> WORKBOOK_EXTENSIONS = Set.of("xlsx", "xls", "ods", "numbers");
 
-  /** An image file and its label. */
-  public record Item(Path file, @Nullable String label) {}
+  /** An image and its label. */
+  public record Item(ImageSource image, @Nullable String label) {}
 
   private final List<Item> items = new ArrayList<>();
   private final List<Skipped> skipped = new ArrayList<>();
   private final List<Path> lists = new ArrayList<>();
   private final Set<String> skippedLabels = new HashSet<>();
   private final List<String> warnings = new ArrayList<>();
+  private final Stacks stacks = new Stacks();
   private final Labeling labeling;
 
   /** Starts an empty listing. */
@@ -39,11 +41,19 @@ public final class Listing {
     this.labeling = labeling;
   }
 
-  /** Adds a folder, a list or an image. */
+  /** Adds a folder, a list, an image or a stack of images. */
   public void addInput(Path input) throws IOException {
     String name = FileNames.text(input);
     if (Files.isDirectory(input)) {
       ClassFolders.addImages(input, labeling, this);
+      return;
+    }
+    if (Stacks.isStackOrMember(input)) {
+      try {
+        addStack(input, null);
+      } catch (IOException e) {
+        throw new IllegalArgumentException("cannot read " + name + ": " + Failures.reason(e), e);
+      }
       return;
     }
     if (!Files.exists(input)) {
@@ -73,6 +83,25 @@ public final class Listing {
     lists.add(list);
   }
 
+  /** Adds what a row of a list names: an image, a stack, or one image of a stack. */
+  void addListed(Path file, @Nullable String label) {
+    try {
+      if (Stacks.isStackOrMember(file)) {
+        addStack(file, label);
+      } else {
+        add(file, label, true);
+      }
+    } catch (IOException e) {
+      skip(FileNames.text(file), label, Failures.reason(e));
+    }
+  }
+
+  private void addStack(Path path, @Nullable String label) throws IOException {
+    for (ImageSource image : stacks.images(path)) {
+      items.add(new Item(image, label == null ? null : composed(label)));
+    }
+  }
+
   /**
    * Adds a file by its first bytes.
    *
@@ -84,7 +113,7 @@ public final class Listing {
       byte[] start = Format.start(Decoder.requireFile(file));
       report |= Format.of(start) != null;
       Format.requireReadable(start, FileNames.name(file));
-      items.add(new Item(file, label == null ? null : composed(label)));
+      items.add(new Item(ImageSource.of(file), label == null ? null : composed(label)));
     } catch (IOException e) {
       if (report) {
         skip(FileNames.text(file), label, Failures.reason(e));

@@ -47,7 +47,7 @@ final class RowIndex {
           entry
               .image()
               .file()
-              .map(file -> from(folder, workingFolder, file))
+              .map(file -> from(folder, workingFolder, file) + entry.image().placeInFile())
               .orElseGet(entry.image()::name);
       csv.row(cells(path, entry.label(), row.more()));
     }

@@ -37,7 +37,7 @@ public final class ArrayImages {
     return StoredImage.of(Planes.of(stored), Orientation.UPRIGHT);
   }
 
-  static SampleType sampleType(String name) {
+  private static SampleType sampleType(String name) {
     Matcher integer = INTEGER.matcher(name);
     if (integer.matches()) {
       int bits = Integer.parseInt(integer.group(2));

@@ -94,15 +94,7 @@ public final class Decoder {
       throws IOException {
     Format format = Format.requireReadable(start(content), name);
     try (Picture picture = header(format, content)) {
-      String size = picture.width() + " x " + picture.height();
-      if (picture.width() < 1 || picture.height() < 1) {
-        throw new IOException("its header gives a size of " + size);
-      }
-      if ((long) picture.width() * picture.height() > MAX_PIXELS
-          || Math.max(picture.width(), picture.height()) > MAX_SIDE) {
-        throw new IOException(
-            size + " pixels is past the limit of 250 megapixels and 1,000,000 a side; shrink it");
-      }
+      requireWithinLimits(picture.width(), picture.height());
       long bytes =
           guard(
               format,
@@ -111,7 +103,7 @@ public final class Decoder {
                 return picture.bytes();
               });
       // An error, not a reason to skip: otherwise results would depend on the heap.
-      String what = "decoding the " + size + " pixels of " + name;
+      String what = "decoding the " + picture.width() + " x " + picture.height() + " pixels of " + name;
       HeapBudget.require(bytes, what);
       int permits = HeapShare.acquire(bytes);
       try {
@@ -120,6 +112,16 @@ public final class Decoder {
       } finally {
         HeapShare.release(permits);
       }
+    }
+  }
+
+  static void requireWithinLimits(int width, int height) throws IOException {
+    if (width < 1 || height < 1) {
+      throw new IOException("its header gives a size of " + width + " x " + height);
+    }
+    if ((long) width * height > MAX_PIXELS || Math.max(width, height) > MAX_SIDE) {
+      throw new IOException(
+          width + " x " + height + " pixels is past the limit of 250 megapixels and 1,000,000 a side; shrink it");
     }
   }
 

@@ -14,6 +14,14 @@ record SampleCoding(Kind kind, int bytes) {
     FLOAT
   }
 
+  SampleType type() {
+    return switch (kind) {
+      case UNSIGNED -> SampleType.unsigned(bytes * Byte.SIZE);
+      case SIGNED -> SampleType.signed(bytes * Byte.SIZE);
+      case FLOAT -> SampleType.FLOAT;
+    };
+  }
+
   /** Returns the number at a place. A signed byte is moved into 0 to 255, as all bytes are. */
   double read(ByteBuffer buffer, int at) {
     if (kind == Kind.FLOAT) {

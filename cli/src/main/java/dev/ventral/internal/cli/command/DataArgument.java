@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 /** The images that a command works on. */
 final class DataArgument {
   static final String HELP =
-      "Images, a folder (its subfolders are the classes), or a CSV list of paths and labels.";
+      "Images, a folder (its subfolders are the classes), a CSV list of paths and labels, or an .npy stack.";
 
   @Parameters(paramLabel = "DATA", arity = "1..*", description = HELP)
   List<Path> paths = new ArrayList<>();

@@ -1,5 +1,7 @@
 package dev.ventral.internal.cli.command;
 
+import java.util.List;
+import java.util.ArrayList;
 import dev.ventral.dataset.Dataset;
 import dev.ventral.internal.cli.file.InputFiles;
 import dev.ventral.internal.cli.terminal.Console;
@@ -34,8 +36,8 @@ public final class ExtractCommand extends Subcommand {
       names = "--layer",
       paramLabel = "NAME",
       order = 1,
-      description = "The layer to write (default: the features).")
-  @Nullable String layer;
+      description = "The layer to write (default: the features). Repeat it for several.")
+  List<String> layers = new ArrayList<>();
 
   @Override
   public void run(Console console) throws IOException {
@@ -44,7 +46,8 @@ public final class ExtractCommand extends Subcommand {
           "give --model, as made by 'ventral learn' or 'ventral train'; or --preset or --config, for a layer that learns nothing");
     }
     RecipeFlags.Choice choice = recipe.choose();
-    String wanted = Objects.requireNonNullElse(layer, choice.recipe().featureLayer());
+    List<String> wanted =
+ layers.isEmpty() ? List.of(choice.recipe().featureLayer()) : layers.stream().distinct().toList();
     Job job = flags.job(console);
     Dataset images = data.read(job);
     InputFiles.check(() -> FeatureFiles.checkTarget(images, output));
