@@ -1,5 +1,7 @@
 package dev.ventral.image;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import static dev.ventral.image.Inputs.JOB;
 import static dev.ventral.image.Inputs.assertShows;
 import static dev.ventral.image.Inputs.levels;
@@ -69,12 +71,13 @@ class NpyStackTest {
         new double[] {0, 0, 0, 0, 1, 1});
   }
 
-  @Test
-  void imagesKeepTheirOrderAndTheIndexOfAnOutputReadsBack() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"rows.npy, rows.csv", "maps, maps/index.csv"})
+  void imagesKeepTheirOrderAndTheIndexOfAnOutputReadsBack(String output, String index) throws IOException {
     Dataset stack = Dataset.read(stack("stimuli.npy", 12, 5, 6));
-    write(stack, "rows.npy");
+    write(stack, output);
 
-    List<ImageSource> listed = Dataset.read(folder.resolve("rows.csv")).images();
+    List<ImageSource> listed = Dataset.read(folder.resolve(index)).images();
     assertThat(listed).hasSize(12);
     for (int i = 0; i < listed.size(); i++) {
       assertThat(listed.get(i).name()).endsWith("stimuli.npy[" + i + "]");

@@ -43,25 +43,16 @@ class SharedImagesIT {
         folder.resolve("pixels.toml"),
         "[layer.input]\ntype = 'input'\nsize = 'none'\ncolor = 'rgb'\n");
 
-    Run run =
-        Program.ventral(
-                folder,
-                "extract",
-                images,
-                "--config",
-                "pixels.toml",
-                "--layer",
-                "input",
-                "-o",
-                "maps")
-            .run();
+    Run run = extract(images, "all", "auto");
+    Map<String, Map<String, Array>> maps = MapFiles.read(folder.resolve("all"));
+    // This one spans under two eight-bit levels of the range that the other 16-bit images fill.
+    Path dim = images.resolve("tiff/16bit.cropped.tif");
+    assertThat(maps).doesNotContainKey(dim.toString());
+    assertThat(run.err()).containsPattern("16bit.cropped.tif.*leave it blank");
+    extract(dim, "dim", "0,65535");
+    maps.putAll(MapFiles.read(folder.resolve("dim")));
 
-    assertThat(run.status()).as(run.err()).isZero();
-    Map<Path, Path> maps = new HashMap<>();
-    for (Map<String, String> row : table(folder.resolve("maps/index.csv"), ",")) {
-      maps.put(Path.of(row.get("path")), folder.resolve("maps").resolve(row.get("file")));
-    }
-    List<Map<String, String>> expected = table(images.resolve("expected.tsv"), "\t");
+    List<Map<String, String>> expected = table(images.resolve("expected.tsv"));
     assertThat(expected).hasSize(56);
     assertThat(maps).hasSize(55);
     return expected.stream()
@@ -72,12 +63,19 @@ class SharedImagesIT {
                     () -> {
                       Path image = images.resolve(row.get("file"));
                       if (row.get("kind").equals("refuse")) {
-                        assertThat(maps).doesNotContainKey(image);
+                        assertThat(maps).doesNotContainKey(image.toString());
                         assertThat(run.err()).contains(image.toString(), "HEIC", "convert");
                       } else {
-                        check(pixels(maps.get(image)), row);
+                        check(maps.get(image.toString()).get("input"), row);
                       }
                     }));
+  }
+
+  private Run extract(Path data, String output, String range) throws Exception {
+    return Program.ventral(
+            folder, "extract", data, "--config=pixels.toml", "--set=input.range=" + range, "-o", output)
+        .run()
+        .succeeded();
   }
 
   private static void check(Array pixels, Map<String, String> row) {
@@ -107,15 +105,9 @@ class SharedImagesIT {
     assertThat(actual).as(column).isCloseTo(Double.parseDouble(row.get(column)), within(tolerance));
   }
 
-  private static Array pixels(Path npz) throws IOException {
-    try (ZipFile zip = new ZipFile(npz.toFile())) {
-      return Npy.read(zip.getInputStream(zip.getEntry("input.npy")));
-    }
-  }
-
-  private static List<Map<String, String>> table(Path file, String separator) throws IOException {
+  private static List<Map<String, String>> table(Path file) throws IOException {
     List<String[]> lines =
-        Files.readAllLines(file).stream().map(line -> line.split(separator, -1)).toList();
+        Files.readAllLines(file).stream().map(line -> line.split("\t", -1)).toList();
     return lines.stream()
         .skip(1)
         .map(

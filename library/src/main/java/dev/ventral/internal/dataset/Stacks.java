@@ -19,6 +19,10 @@ final class Stacks {
 
   private final Map<Path, List<ImageSource>> opened = new HashMap<>();
 
+  static boolean isMemberName(String name) {
+    return MEMBER.matcher(name).matches();
+  }
+
   /** Returns whether a path names one image of a stack that exists. */
   static boolean isMember(Path path) {
     Matcher member = MEMBER.matcher(FileNames.name(path));
