@@ -57,9 +57,7 @@ public final class Dataset {
 
   private static Dataset of(Listing listing) {
     List<Entry> entries =
-        listing.items().stream()
-            .map(item -> new Entry(item.image(), item.label()))
-            .toList();
+        listing.items().stream().map(item -> new Entry(item.image(), item.label())).toList();
     Dataset dataset =
         new Dataset(entries, listing.skipped(), listing.skippedLabels(), listing.lists());
     listing.warnings().forEach(warning -> LOG.log(Level.WARNING, warning));
@@ -68,8 +66,8 @@ public final class Dataset {
   }
 
   /**
-   * Lists images, folders, CSV lists and {@code .npy} stacks, one input after another. Only the first bytes of each file
-   * are read.
+   * Lists images, folders, CSV lists and {@code .npy} stacks, one input after another. Only the
+   * first bytes of each file are read.
    *
    * <p>A folder's first level of subfolders are its classes, and its images come in order of path.
    * Hidden files and files that are not images are passed over. A list gives a path relative to the

@@ -1,13 +1,13 @@
 package dev.ventral.image;
 
-import java.util.List;
-import java.util.stream.IntStream;
 import dev.ventral.internal.image.NpyStack;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * A named picture that is decoded only when it is needed.
@@ -58,7 +58,9 @@ public interface ImageSource {
     return Optional.empty();
   }
 
-  /** Returns what follows the path of a file of many images to name this one, such as {@code [3]}. */
+  /**
+   * Returns what follows the path of a file of many images to name this one, such as {@code [3]}.
+   */
   default String placeInFile() {
     return "";
   }

@@ -1,7 +1,5 @@
 package dev.ventral.image;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import static dev.ventral.image.Inputs.JOB;
 import static dev.ventral.image.Inputs.assertShows;
 import static dev.ventral.image.Inputs.levels;
@@ -26,6 +24,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class NpyStackTest {
   @TempDir Path folder;
@@ -73,7 +73,8 @@ class NpyStackTest {
 
   @ParameterizedTest
   @CsvSource({"rows.npy, rows.csv", "maps, maps/index.csv"})
-  void imagesKeepTheirOrderAndTheIndexOfAnOutputReadsBack(String output, String index) throws IOException {
+  void imagesKeepTheirOrderAndTheIndexOfAnOutputReadsBack(String output, String index)
+      throws IOException {
     Dataset stack = Dataset.read(stack("stimuli.npy", 12, 5, 6));
     write(stack, output);
 

@@ -93,6 +93,12 @@ public final class NdArrays {
         return use.apply(toImage(pixels));
       }
 
+      /** Its values are already scaled, so no model need read it to find their range. */
+      @Override
+      public boolean hasWideSamples() {
+        return false;
+      }
+
       @Override
       public String digest() throws IOException {
         return ImageSource.of(name, toImage(pixels)).digest();

@@ -42,7 +42,16 @@ class ExtractLayersTest {
     Path model = folder.resolve("model.ventral");
     withSmallHmax("learn", stimuli, "-o", model).succeeded();
     Path maps = folder.resolve("maps");
-    Run.of("extract", stimuli, "--model", model, "--layer=c2", "--layer=s2", "--layer=c1", "-o", maps)
+    Run.of(
+            "extract",
+            stimuli,
+            "--model",
+            model,
+            "--layer=c2",
+            "--layer=s2",
+            "--layer=c1",
+            "-o",
+            maps)
         .succeeded();
 
     Map<String, Array> arrays = MapFiles.read(maps).get(stimuli + "[1]");

@@ -27,7 +27,9 @@ class ImageCasesIT {
   @ParameterizedTest
   @ValueSource(strings = {"float-range", "signed-int/int32", "channels/imagej"})
   void shapesAreToldApartAsInEightBits(String name) throws Exception {
-    Run run = Program.ventral(folder, "evaluate", data(name), "--train=5", "--test=3", "--preset=hmax").run();
+    Run run =
+        Program.ventral(folder, "evaluate", data(name), "--train=5", "--test=3", "--preset=hmax")
+            .run();
     assertThat(run.succeeded().out()).contains("Accuracy: 100.0%");
     assertThat(run.err()).doesNotContain("skipped");
   }
@@ -69,7 +71,8 @@ class ImageCasesIT {
   @Test
   void aSoundImageThatDoesNotFitTheHeapIsAnError() throws Exception {
     Path large = folder.resolve("large.jpg");
-    ImageIO.write(new BufferedImage(6000, 6000, BufferedImage.TYPE_BYTE_GRAY), "jpg", large.toFile());
+    ImageIO.write(
+        new BufferedImage(6000, 6000, BufferedImage.TYPE_BYTE_GRAY), "jpg", large.toFile());
     Path small = Samples.stripes(folder.resolve("small.png"), true, 1);
     Program.ventral(folder, "extract", small, large, "--preset=hmax", "--layer=c1", "-o", "maps")
         .with("JAVA_OPTS", "-Xmx48m")
@@ -95,7 +98,8 @@ class ImageCasesIT {
 
   private Map<String, Map<String, Array>> extract(String name, String... flags) throws Exception {
     Path maps = Files.createTempDirectory(folder, "maps");
-    List<Object> args = new ArrayList<>(List.of("extract", data(name), "--preset=hmax", "-o", maps));
+    List<Object> args =
+        new ArrayList<>(List.of("extract", data(name), "--preset=hmax", "-o", maps));
     args.addAll(List.of(flags));
     Program.ventral(folder, args.toArray()).run().succeeded();
     return MapFiles.read(maps);

@@ -6,17 +6,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
-import dev.ventral.internal.io.Npy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.ZipFile;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,8 +46,14 @@ class SharedImagesIT {
     Path dim = images.resolve("tiff/16bit.cropped.tif");
     assertThat(maps).doesNotContainKey(dim.toString());
     assertThat(run.err()).containsPattern("16bit.cropped.tif.*leave it blank");
-    extract(dim, "dim", "0,65535");
-    maps.putAll(MapFiles.read(folder.resolve("dim")));
+    maps.putAll(overStatedRange(dim, "0,65535"));
+    // The two float images share a range, that of the one from −π to π. The table clips to 0 to 1.
+    Path angles = images.resolve("tiff/10ct_32bit_128.tiff");
+    float[] stretched = maps.get(angles.toString()).get("input").data();
+    assertThat(IntStream.range(0, stretched.length).mapToDouble(i -> 255 * stretched[i]).average())
+        .hasValueCloseTo(133.87, within(ROUNDING));
+    maps.putAll(overStatedRange(angles, "0,1"));
+    maps.putAll(overStatedRange(images.resolve("tiff/floatingpoint-32bit.tif"), "0,1"));
 
     List<Map<String, String>> expected = table(images.resolve("expected.tsv"));
     assertThat(expected).hasSize(56);
@@ -71,9 +74,21 @@ class SharedImagesIT {
                     }));
   }
 
+  private Map<String, Map<String, Array>> overStatedRange(Path image, String range)
+      throws Exception {
+    extract(image, "one", range);
+    return MapFiles.read(folder.resolve("one"));
+  }
+
   private Run extract(Path data, String output, String range) throws Exception {
     return Program.ventral(
-            folder, "extract", data, "--config=pixels.toml", "--set=input.range=" + range, "-o", output)
+            folder,
+            "extract",
+            data,
+            "--config=pixels.toml",
+            "--set=input.range=" + range,
+            "-o",
+            output)
         .run()
         .succeeded();
   }

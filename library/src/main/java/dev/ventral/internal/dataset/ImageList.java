@@ -78,7 +78,8 @@ final class ImageList {
     Predicate<Integer> idName = column -> ColumnNames.isOfImages(table.name(column));
     Predicate<Integer> labelName = column -> ColumnNames.isOfLabels(table.name(column));
     Predicate<Integer> extensions =
- column -> sample(column).anyMatch(cell -> Format.isImageName(cell) || Stacks.isMemberName(cell));
+        column ->
+            sample(column).anyMatch(cell -> Format.isImageName(cell) || Stacks.isMemberName(cell));
     Predicate<Integer> atPath = column -> sample(column).anyMatch(paths::isPath);
     Predicate<Integer> found = column -> sample(column).anyMatch(paths::namesFile);
     Predicate<Integer> mostlyFound =

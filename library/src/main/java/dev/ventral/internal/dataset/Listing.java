@@ -1,7 +1,7 @@
 package dev.ventral.internal.dataset;
 
-import dev.ventral.image.ImageSource;
 import dev.ventral.dataset.Labeling;
+import dev.ventral.image.ImageSource;
 import dev.ventral.internal.image.Decoder;
 import dev.ventral.internal.image.Format;
 import dev.ventral.internal.io.CsvReader;

@@ -128,7 +128,10 @@ final class SplitFolders {
             .map(branch -> branch.path().normalize())
             .anyMatch(
                 folder ->
-                    items.stream().allMatch(item -> item.image().file().orElseThrow().normalize().startsWith(folder)));
+                    items.stream()
+                        .allMatch(
+                            item ->
+                                item.image().file().orElseThrow().normalize().startsWith(folder)));
   }
 
   /** Describes a branch from the folders above each of its images. */

@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds the images that {@code stack.npy} or {@code stack.npy[3]} names, opening each file once. */
+/**
+ * Finds the images that {@code stack.npy} or {@code stack.npy[3]} names, opening each file once.
+ */
 final class Stacks {
   private static final Pattern MEMBER = Pattern.compile("(?i)(.+\\.npy)\\[(\\d{1,9})]");
 

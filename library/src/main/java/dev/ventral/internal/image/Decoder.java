@@ -103,7 +103,8 @@ public final class Decoder {
                 return picture.bytes();
               });
       // An error, not a reason to skip: otherwise results would depend on the heap.
-      String what = "decoding the " + picture.width() + " x " + picture.height() + " pixels of " + name;
+      String what =
+          "decoding the " + picture.width() + " x " + picture.height() + " pixels of " + name;
       HeapBudget.require(bytes, what);
       int permits = HeapShare.acquire(bytes);
       try {
@@ -121,7 +122,10 @@ public final class Decoder {
     }
     if ((long) width * height > MAX_PIXELS || Math.max(width, height) > MAX_SIDE) {
       throw new IOException(
-          width + " x " + height + " pixels is past the limit of 250 megapixels and 1,000,000 a side; shrink it");
+          width
+              + " x "
+              + height
+              + " pixels is past the limit of 250 megapixels and 1,000,000 a side; shrink it");
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.ventral.internal.cli.command;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.ventral.dataset.Dataset;
 import dev.ventral.internal.cli.file.InputFiles;
 import dev.ventral.internal.cli.terminal.Console;
@@ -12,8 +10,8 @@ import dev.ventral.model.Model;
 import dev.ventral.model.Predictor;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,7 +45,9 @@ public final class ExtractCommand extends Subcommand {
     }
     RecipeFlags.Choice choice = recipe.choose();
     List<String> wanted =
- layers.isEmpty() ? List.of(choice.recipe().featureLayer()) : layers.stream().distinct().toList();
+        layers.isEmpty()
+            ? List.of(choice.recipe().featureLayer())
+            : layers.stream().distinct().toList();
     Job job = flags.job(console);
     Dataset images = data.read(job);
     InputFiles.check(() -> FeatureFiles.checkTarget(images, output));
