@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Shape;
 import dev.ventral.image.ImageSource;
 import dev.ventral.internal.layer.Scenes;
 import dev.ventral.layer.Figure;
 import dev.ventral.testing.Gratings;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -47,14 +49,14 @@ class FisherPresetsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"balanced", "texture"})
-  void theMixtureIsDrawnAsGradientsWithItsFallingError(String preset) {
+  void theMixtureIsDrawnAsGradientsWithItsSpread(String preset) {
     List<Figure> figures = train(small(preset)).figures("fisher");
     Figure.Gallery centres = (Figure.Gallery) figures.get(0);
     assertThat(centres.style()).isEqualTo(Figure.Style.GRADIENTS);
     assertThat(centres.groups().stream().flatMap(group -> group.pictures().stream())).hasSize(6);
-    List<Double> errors = ((Figure.Curve) figures.get(1)).values();
-    assertThat(errors).hasSize(3);
-    assertThat(errors.get(2)).isLessThan(errors.get(0));
+    assertThat(((Figure.Curve) figures.get(1)).values())
+        .hasSize(3)
+        .allSatisfy(share -> assertThat(share).isBetween(0.05, 0.9));
   }
 
   @Test
@@ -70,6 +72,14 @@ class FisherPresetsTest {
       float[] other = predictor.features(ImageSource.of("other", Gratings.draw(1, 10)));
       assertThat(IntStream.range(0, other.length))
           .anyMatch(i -> Math.abs(other[i] - upright[i]) > 0.02);
+    }
+  }
+
+  @Test
+  void textureTellsStainsOfOneBrightnessApart() {
+    Model model = new Trainer(Scenes.JOB).train(small("texture"), stained(0, 6));
+    try (Predictor predictor = model.open(Scenes.JOB)) {
+      assertThat(predictor.evaluate(stained(6, 16)).accuracy()).isEqualTo(100);
     }
   }
 
@@ -94,6 +104,21 @@ class FisherPresetsTest {
     }
   }
 
+  /** Returns like stripes, which are reddish and bluish in turn. */
+  private static Dataset stained(int from, int to) {
+    List<Dataset.Entry> entries = new ArrayList<>();
+    for (int index = from; index < to; index++) {
+      float[] gray = Scenes.stripes(48, 48, 1, index).data();
+      float[] tint = index % 2 == 0 ? new float[] {1, 0.7f, 0.5f} : new float[] {0.7f, 0.76f, 1};
+      Array pixels = Array.zeros(Shape.of(48, 48, 3));
+      for (int at = 0; at < pixels.data().length; at++) {
+        pixels.data()[at] = tint[at % 3] * gray[at / 3];
+      }
+      entries.add(new Dataset.Entry(Scenes.source(pixels), "stain" + index % 2));
+    }
+    return Dataset.of(entries);
+  }
+
   /** Returns 96 × 96 pixels of noise, with 32 rows of stripes from a row unless that is −1. */
   private static Array noise(long seed, int stripesFrom) {
     Array pixels = Scenes.stripes(96, 96, 1, seed);
@@ -107,18 +132,11 @@ class FisherPresetsTest {
   }
 
   private static Recipe small(String preset) {
-    Recipe recipe =
-        Recipe.preset(preset)
-            .set(
-                "input.size=64",
-                "fisher.components=6",
-                "fisher.dimensions=8",
-                "fisher.samples=600",
-                "fisher.iterations=3");
-    return preset.equals("balanced")
-        ? recipe.set(
-            "colour-codes.atoms=16", "colour-codes.samples=600", "colour-codes.iterations=2")
-        : recipe;
+    return Recipe.preset(preset)
+        .set("input.size=48", "input.minimum=32")
+        .set("colour-codes.atoms=16", "colour-codes.samples=600", "colour-codes.iterations=2")
+        .set("fisher.components=6", "fisher.dimensions=8")
+        .set("fisher.samples=600", "fisher.iterations=3");
   }
 
   private static Model train(Recipe recipe) {

@@ -10,6 +10,7 @@ import dev.ventral.job.Job;
 import dev.ventral.model.Model;
 import dev.ventral.model.Prediction;
 import dev.ventral.model.Predictor;
+import dev.ventral.model.Recipe;
 import dev.ventral.model.Trainer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,6 +26,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The stages in local mode; {@link ClusterIT} has real executors. */
 class StagesTest {
@@ -86,6 +89,25 @@ class StagesTest {
     assertThat(learned.arrays("patches").get("atoms"))
         .isNotEqualTo(local.arrays("patches").get("atoms"));
     assertThat(spark.sparkContext().getPersistentRDDs().size()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"balanced", "texture"})
+  void aFisherPresetLearnsOnShardsAndGivesTheFeaturesOfALocalRun(String preset) throws IOException {
+    Recipe recipe =
+        Recipe.preset(preset)
+            .set("input.size=56", "fisher.components=6", "fisher.dimensions=8")
+            .set("fisher.samples=900", "colour-codes.atoms=16", "colour-codes.samples=600")
+            .set("colour-codes.iterations=2");
+    VentralModel stage = estimator(3).setRecipe(recipe).fit(images);
+    assertThat(Pictures.found(stage.transform(images).collectAsList()))
+        .isEqualTo(Pictures.locally(stage.model(), folder));
+
+    // Shards draw other samples and starts, so the mixture is as good but not the same.
+    float[] spreads = stage.model().arrays("fisher").get("history").data();
+    Model alone = new Trainer(CPU).learn(recipe, Pictures.all(folder));
+    float expected = alone.arrays("fisher").get("history").data()[spreads.length - 1];
+    assertThat(spreads[spreads.length - 1]).isCloseTo(expected, within(0.25f * expected));
   }
 
   @Test

@@ -107,6 +107,42 @@ class ReportsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"balanced", "texture"})
+  void aFisherPresetShowsItsGaussiansAndExplains(String preset) throws IOException {
+    Path small =
+        Files.writeString(
+            here.resolve("small.toml"),
+            """
+            include = "%s"
+            layer.input.size = 56
+            layer.colour-codes = { atoms = 16, samples = 500, iterations = 2 }
+            layer.fisher = { components = 5, dimensions = 8, samples = 500, iterations = 2 }
+            """
+                .formatted(preset));
+    Path trained = here.resolve("small.ventral");
+    Run.of("train", photos, "--config", small, "-o", trained).succeeded();
+    String page = report("inspect", trained);
+    assertThat(page).contains("16 atoms", "Layer fisher", "The mixture has 5.", "strongest edge");
+    assertThat(images(page)).isEqualTo(1 + 5);
+    Path heat = here.resolve("heat");
+    Run.of("predict", photos.resolve("level/0.png"), "--model", trained, "--explain", heat)
+        .succeeded();
+    assertThat(Samples.files(heat)).anyMatch(file -> file.toString().endsWith(".png"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7})
+  void anEdgeIsDrawnAcrossItsGradient(int bin) {
+    Array histogram = Array.zeros(Shape.of(1, 1, 128));
+    histogram.data()[bin] = 1;
+    BufferedImage edges = AtomFigures.edges(histogram);
+    int across = (int) Math.round(9 * Math.cos(Math.PI * bin / 4));
+    int down = (int) Math.round(9 * Math.sin(Math.PI * bin / 4));
+    assertThat(edges.getRGB(20 + across, 20 + down)).isZero();
+    assertThat(edges.getRGB(20 - down, 20 + across)).isNotZero();
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {0, 1, 2, 3})
   void aStrokeRunsAlongTheBarsOfItsFilter(int orientation) {
     Model model = new Trainer().withoutImages(Recipe.preset("hmax"), "s1");

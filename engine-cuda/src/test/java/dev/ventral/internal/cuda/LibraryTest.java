@@ -19,6 +19,7 @@ import dev.ventral.model.Predictor;
 import dev.ventral.model.Recipe;
 import dev.ventral.model.Trainer;
 import dev.ventral.sparse.Ksvd;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -56,6 +57,22 @@ class LibraryTest {
   void featuresMatchThoseOfTheProcessor(String preset) {
     List<ImageSource> images = stripes(4, 5).images();
     assertAlike(features(model(preset), CUDA, images), features(model(preset), CPU, images));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"balanced", "texture"})
+  void aFisherPresetLearnsAndExplainsOnTheDeviceAsOnTheProcessor(String preset) throws IOException {
+    Model model =
+        new Trainer(CUDA)
+            .train(small(preset).set("input.size=40", "input.minimum=1"), stripes(0, 1));
+    List<ImageSource> images = stripes(4, 5).images().subList(0, 1);
+    assertAlike(features(model, CUDA, images), features(model, CPU, images));
+    try (Predictor device = model.open(CUDA);
+        Predictor processor = model.open(CPU)) {
+      float[] x = device.explain(images.get(0)).evidence().data();
+      float[] y = processor.explain(images.get(0)).evidence().data();
+      assertThat(dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y))).isBetween(0.99, 1.000001);
+    }
   }
 
   @Test

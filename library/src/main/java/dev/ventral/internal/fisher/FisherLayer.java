@@ -178,7 +178,7 @@ record FisherLayer(Settings settings) implements Layer, Explainable, Drawable, S
         "weights", learner.mixture().weights(),
         "means", learner.mixture().means(),
         "variances", learner.mixture().variances(),
-        "history", learner.errors());
+        "history", learner.spreads());
   }
 
   /** Returns up to that many different descriptors that are not blank. */

@@ -31,17 +31,17 @@ final class MixtureFigures {
 
   private MixtureFigures() {}
 
-  /** Takes the error after each iteration, which older models lack. */
+  /** Takes the spread after each iteration, which older models lack. */
   static List<Figure> of(FisherVector op, Figure.Style style, Optional<Array> history) {
     List<Figure> figures = new ArrayList<>(List.of(centres(op, style)));
     history.ifPresent(
-        errors ->
+        spreads ->
             figures.add(
                 new Figure.Curve(
-                    "Error",
+                    "Spread",
                     "share of the variance left within Gaussians",
-                    IntStream.range(0, errors.shape().rows())
-                        .mapToObj(row -> (double) errors.get(row, 0))
+                    IntStream.range(0, spreads.shape().rows())
+                        .mapToObj(row -> (double) spreads.get(row, 0))
                         .toList())));
     return figures;
   }

@@ -21,7 +21,7 @@ final class MixtureLearner {
 
   private final double[] floors;
   private final double totalVariance;
-  private final List<Double> errors = new ArrayList<>();
+  private final List<Double> spreads = new ArrayList<>();
   private GaussianMixture mixture;
 
   /**
@@ -50,8 +50,8 @@ final class MixtureLearner {
   }
 
   /** Returns, for each step, the share of the points' variance left within the Gaussians. */
-  Array errors() {
-    double[] values = errors.stream().mapToDouble(Double::doubleValue).toArray();
+  Array spreads() {
+    double[] values = spreads.stream().mapToDouble(Double::doubleValue).toArray();
     return new Matrix(values.length, 1, values).toArray();
   }
 
@@ -84,7 +84,7 @@ final class MixtureLearner {
             means.toArray(),
             variances.toArray(),
             1);
-    errors.add(within / total / totalVariance);
+    spreads.add(within / total / totalVariance);
   }
 
   private static Array filled(Shape shape, double value) {
