@@ -36,7 +36,7 @@ import java.util.stream.IntStream;
 record KernelLayer(KernelMachine machine, double c) implements Layer, Revealing {
   /** The setting that {@code rbf} and {@code mkl} share. */
   static final Setting<Double> C =
-      Setting.number("c", 1, 1e-6, 1e6, "cost of a training error; larger fits more tightly");
+      Setting.number("c", 10, 1e-6, 1e6, "cost of a training error; larger fits more tightly");
 
   private static final String STANDARDISER = "standardiser";
   private static final String KERNELS = "kernels";

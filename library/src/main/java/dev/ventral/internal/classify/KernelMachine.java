@@ -15,9 +15,12 @@ public enum KernelMachine {
   LINEAR,
   /** LIBSVM, one-versus-one on exp(−‖x − y‖² / length). */
   RBF_PAIRS,
-  /** The squared hinge, one-versus-rest on exp(−‖x − y‖² / length). */
+  /** The squared hinge, one-versus-rest on exp(−‖x − y‖² / 4 length). */
   RBF,
-  /** LIBSVM, one-versus-rest on a learned mixture of linear and RBF kernels of each feature. */
+  /**
+   * The squared hinge, one-versus-rest on a learned mixture of linear and RBF kernels of each
+   * feature.
+   */
   MKL;
 
   /** Trains on the products of the training vectors with themselves. */
@@ -32,6 +35,7 @@ public enum KernelMachine {
         switch (this) {
           case LINEAR_PAIRS -> KernelFunction.LINEAR;
           case LINEAR -> KernelFunction.LINEAR.scaled(perElement);
+          case RBF -> new KernelFunction(0, perElement / 4, 1);
           default -> new KernelFunction(0, perElement, 1);
         };
     return KernelSvm.of(List.of(kernel), whole, solve(job, kernel.gram(whole), labels, classes, c));
@@ -63,8 +67,7 @@ public enum KernelMachine {
   void checkRoom(int features, int[] labels, int classes) {
     switch (this) {
       case MKL ->
-          Libsvm.checkRoom(
-              labels.length, features * (MultipleKernels.PER_FEATURE + 1) + 1, labels.length);
+          Libsvm.checkRoom(labels.length, features * (MultipleKernels.PER_FEATURE + 1) + 3, 0);
       case LINEAR_PAIRS, RBF_PAIRS ->
           Libsvm.checkRoom(labels.length, 3, OneVersusOne.largestPair(labels, classes));
       case LINEAR, RBF -> Libsvm.checkRoom(labels.length, 4, 0);
@@ -74,8 +77,7 @@ public enum KernelMachine {
   private DecisionFunction.Dual solve(Job job, Array gram, int[] labels, int classes, double c) {
     return switch (this) {
       case LINEAR_PAIRS, RBF_PAIRS -> OneVersusOne.train(job, gram, labels, classes, c);
-      case LINEAR, RBF -> OneVersusRest.bySquaredHinge(job, gram, labels, classes, c);
-      case MKL -> OneVersusRest.untrained(labels.length, classes).retrained(job, gram, labels, c);
+      case LINEAR, RBF, MKL -> OneVersusRest.train(job, gram, labels, classes, c);
     };
   }
 

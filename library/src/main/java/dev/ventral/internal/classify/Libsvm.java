@@ -5,6 +5,7 @@ import dev.ventral.internal.io.HeapBudget;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import libsvm.svm;
 import libsvm.svm_model;
 import libsvm.svm_node;
@@ -17,7 +18,7 @@ import libsvm.svm_problem;
  */
 final class Libsvm {
   /** How far a margin may be from optimal. */
-  static final double TOLERANCE = 1e-3;
+  private static final double TOLERANCE = 1e-3;
 
   /** A reference, and half of a node that two mirrored entries share. */
   private static final int BYTES_PER_ENTRY = 16;
@@ -63,14 +64,14 @@ final class Libsvm {
   /**
    * Returns each member's signed dual coefficient, and lastly the bias.
    *
-   * @param used the places of the members to learn from; the others' coefficients are 0
    * @throws IllegalArgumentException if the solver does not converge
    */
-  double[] solve(int[] used, IntPredicate positive, double c) {
+  double[] solve(IntPredicate positive, double c) {
     svm_problem problem = new svm_problem();
-    problem.l = used.length;
-    problem.x = Arrays.stream(used).mapToObj(i -> nodes[i]).toArray(svm_node[][]::new);
-    problem.y = Arrays.stream(used).mapToDouble(i -> positive.test(i) ? 1 : -1).toArray();
+    problem.l = nodes.length;
+    problem.x = nodes;
+    problem.y =
+        IntStream.range(0, nodes.length).mapToDouble(i -> positive.test(i) ? 1 : -1).toArray();
     double[] solution = new double[nodes.length + 1];
     if (Arrays.stream(problem.y).allMatch(sign -> sign == problem.y[0])) {
       solution[nodes.length] = Arrays.stream(problem.y).findAny().orElse(0);
@@ -85,7 +86,7 @@ final class Libsvm {
     parameters.shrinking = 1;
     svm_model model = train(problem, parameters);
     for (int support = 0; support < model.l; support++) {
-      solution[used[model.sv_indices[support] - 1]] = model.sv_coef[0][support];
+      solution[model.sv_indices[support] - 1] = model.sv_coef[0][support];
     }
     solution[nodes.length] = -model.rho[0];
     return solution;

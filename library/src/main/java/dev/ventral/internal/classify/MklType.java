@@ -6,7 +6,7 @@ import dev.ventral.layer.Settings;
 import java.util.List;
 
 /**
- * The layer type {@code mkl}: multiple kernel learning, with four kernels on each part of the
+ * The layer type {@code mkl}: multiple kernel learning, with three kernels on each part of the
  * standardised features.
  */
 public final class MklType extends ClassifierType {

@@ -14,19 +14,21 @@ import java.util.stream.IntStream;
 /**
  * Learns a convex mixture of kernels together with its one-versus-rest SVMs.
  *
- * <p>Each feature has a linear kernel and three RBF kernels, all of unit mean diagonal. From
- * uniform weights η, rounds alternate the SVMs on Σ ηₖKₖ with ηₖ ← ηₖ √(Σ αᵀKₖα), summed over the
- * classes and scaled to a sum of 1.
+ * <p>Each feature has a linear kernel and two RBF kernels, each scaled so that the vectors' variance
+ * under it is about 1. From uniform weights η, rounds alternate the SVMs on Σ ηₖKₖ with ηₖ ← √(ηₖ Σ
+ * αᵀKₖα), summed over the classes and scaled to a sum of 1. They settle in the proportions of MKL
+ * under an ℓ₂ norm (Kloft et al. 2011). An ℓ₁ norm would move the weight to the sharpest kernels,
+ * which generalise worst.
  */
 final class MultipleKernels {
   /** Each RBF kernel's γ, times the mean squared distance between training vectors. */
-  private static final List<Double> SHARPNESS = List.of(0.25, 1.0, 4.0);
+  private static final List<Double> SHARPNESS = List.of(0.125, 0.5);
 
   /** The kernels on each feature. */
   static final int PER_FEATURE = SHARPNESS.size() + 1;
 
-  private static final int ROUNDS = 20;
-  private static final double SETTLED = 1e-3;
+  private static final int ROUNDS = 10;
+  private static final double SETTLED = 0.01;
 
   private MultipleKernels() {}
 
@@ -36,9 +38,9 @@ final class MultipleKernels {
     List<Array> grams = kernels.stream().map(kernel -> kernel.gram(features)).toList();
     double[] weights = new double[kernels.size()];
     Arrays.fill(weights, 1.0 / weights.length);
-    OneVersusRest rule = OneVersusRest.untrained(labels.length, classes);
+
     for (int round = 1; ; round++) {
-      rule = rule.retrained(job, mix(grams, weights), labels, c);
+      OneVersusRest rule = OneVersusRest.train(job, mix(grams, weights), labels, classes, c);
       double[] current = weights;
       double[] next = reweigh(engine, grams, current, rule.coefficients());
       boolean settled =
@@ -66,7 +68,9 @@ final class MultipleKernels {
       // The vectors are centred, so this is their mean squared distance from each other.
       double spread = 2 * meanSquare * count / Math.max(count - 1, 1);
       for (double sharpness : SHARPNESS) {
-        kernels.add(new KernelFunction(feature, (float) (sharpness / spread), 1));
+        kernels.add(
+            new KernelFunction(
+                feature, (float) (sharpness / spread), (float) (-1 / Math.expm1(-sharpness))));
       }
     }
     return kernels;
@@ -88,8 +92,7 @@ final class MultipleKernels {
   private static double[] reweigh(
       Engine engine, List<Array> grams, double[] weights, Array coefficients) {
     double[] next = new double[weights.length];
-    Arrays.setAll(
-        next, k -> weights[k] * Math.sqrt(Math.max(energy(engine, grams.get(k), coefficients), 0)));
+    Arrays.setAll(next, k -> Math.sqrt(weights[k] * Math.max(energy(engine, grams.get(k), coefficients), 0)));
     double sum = Arrays.stream(next).sum();
     return sum > 0 ? Arrays.stream(next).map(weight -> weight / sum).toArray() : weights;
   }

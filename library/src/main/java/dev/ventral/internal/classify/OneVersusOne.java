@@ -35,12 +35,7 @@ record OneVersusOne(Array labels, Array coefficients, Array biases)
             int[] both =
                 IntStream.concat(Arrays.stream(members[first]), Arrays.stream(members[second]))
                     .toArray();
-            double[] solution =
-                new Libsvm(gram, both)
-                    .solve(
-                        IntStream.range(0, both.length).toArray(),
-                        i -> labels[both[i]] == first,
-                        c);
+            double[] solution = new Libsvm(gram, both).solve(i -> labels[both[i]] == first, c);
             for (int i = 0; i < both.length; i++) {
               int rival = labels[both[i]] == first ? second : first;
               coefficients.data()[both[i] * classes + rival] = (float) solution[i];

@@ -31,8 +31,8 @@ import java.util.stream.Stream;
 public final class FusionMulticlass implements Experiment {
   private static final int PUBLISHED_ROUNDS = 20;
 
-  /** That of the presets. */
-  private static final double LINEAR_COST = 10;
+  /** The default of the layers. */
+  private static final double PRESET_COST = 10;
 
   private static final Setting<Integer> ROUNDS =
       Setting.integer(
@@ -228,9 +228,9 @@ public final class FusionMulticlass implements Experiment {
 
     private double costOf(KernelMachine machine) {
       return switch (machine) {
-        case LINEAR -> LINEAR_COST;
+        case LINEAR, MKL -> PRESET_COST;
         case RBF, RBF_PAIRS -> rbfCost;
-        case LINEAR_PAIRS, MKL -> FusionTrial.COST;
+        case LINEAR_PAIRS -> FusionTrial.COST;
       };
     }
   }

@@ -72,7 +72,7 @@ class KernelMachineTest {
   }
 
   @Test
-  void mklMatchesScikitLearn() throws IOException {
+  void mklMatchesAnExactSolutionInScipy() throws IOException {
     try (InputStream expected = KernelMachineTest.class.getResourceAsStream("mkl-scores.npy")) {
       assertThat(Array.ofRows(scores(KernelMachine.MKL, 3).toArray(float[][]::new)).data())
           .containsExactly(Npy.read(expected).data(), within((float) TOLERANCE));

@@ -1,10 +1,10 @@
-"""Writes the scores that KernelMachineTest expects of MKL, from NumPy and scikit-learn."""
+"""Writes the scores that KernelMachineTest expects of MKL, from NumPy and SciPy."""
 
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import nnls
 from scipy.spatial.distance import cdist, pdist
-from sklearn.svm import SVC
 
 TRAIN, CLASSES = 45, 3
 row, column = np.indices((60, 10))
@@ -17,23 +17,24 @@ for feature in (x[:, :6], x[:, 6:]):
     trained = feature[:TRAIN]
     kernels.append(feature @ trained.T / (trained**2).sum(1).mean())
     distances = cdist(feature, trained, "sqeuclidean") / pdist(trained, "sqeuclidean").mean()
-    kernels += [np.exp(-gamma * distances) for gamma in (0.25, 1, 4)]
+    kernels += [np.exp(-gamma * distances) / (1 - np.exp(-gamma)) for gamma in (0.125, 0.5)]
 
+
+def squared_hinge(gram, signs):
+    """Solves the dual at C = 1 exactly, as non-negative least squares."""
+    root = np.linalg.cholesky(np.outer(signs, signs) * gram + np.eye(TRAIN) / 2)
+    return signs * nnls(root.T, np.linalg.solve(root, np.ones(TRAIN)))[0]
+
+
+targets = [np.where(labels[:TRAIN] == label, 1, -1) for label in range(CLASSES)]
 weights = np.full(len(kernels), 1 / len(kernels))
-for _ in range(20):
-    mixed = np.tensordot(weights, kernels, 1)
-    machines = [
-        SVC(kernel="precomputed", tol=1e-8).fit(mixed[:TRAIN], labels[:TRAIN] == label)
-        for label in range(CLASSES)
-    ]
-    alpha = np.zeros((CLASSES, TRAIN))
-    for label, machine in enumerate(machines):
-        alpha[label, machine.support_] = machine.dual_coef_
-    moved = weights * np.sqrt([np.trace(alpha @ kernel[:TRAIN] @ alpha.T) for kernel in kernels])
+for _ in range(10):
+    mixed = np.tensordot(weights, kernels, 1) + 1
+    alpha = np.array([squared_hinge(mixed[:TRAIN], signs) for signs in targets])
+    moved = np.sqrt(weights * [np.trace(alpha @ kernel[:TRAIN] @ alpha.T) for kernel in kernels])
     moved /= moved.sum()
-    if np.abs(moved - weights).max() < 1e-3:
+    if np.abs(moved - weights).max() < 0.01:
         break
     weights = moved
 
-scores = np.column_stack([machine.decision_function(mixed[TRAIN:]) for machine in machines])
-np.save(Path(__file__).parent / "mkl-scores.npy", scores.astype(np.float32))
+np.save(Path(__file__).parent / "mkl-scores.npy", (mixed[TRAIN:] @ alpha.T).astype(np.float32))
