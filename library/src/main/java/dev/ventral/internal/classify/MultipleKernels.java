@@ -14,11 +14,11 @@ import java.util.stream.IntStream;
 /**
  * Learns a convex mixture of kernels together with its one-versus-rest SVMs.
  *
- * <p>Each feature has a linear kernel and two RBF kernels, each scaled so that the vectors' variance
- * under it is about 1. From uniform weights η, rounds alternate the SVMs on Σ ηₖKₖ with ηₖ ← √(ηₖ Σ
- * αᵀKₖα), summed over the classes and scaled to a sum of 1. They settle in the proportions of MKL
- * under an ℓ₂ norm (Kloft et al. 2011). An ℓ₁ norm would move the weight to the sharpest kernels,
- * which generalise worst.
+ * <p>Each feature has a linear kernel and two RBF kernels, each scaled so that the vectors'
+ * variance under it is about 1. From uniform weights η, rounds alternate the SVMs on Σ ηₖKₖ with ηₖ
+ * ← √(ηₖ Σ αᵀKₖα), summed over the classes and scaled to a sum of 1. They settle in the proportions
+ * of MKL under an ℓ₂ norm (Kloft et al. 2011). An ℓ₁ norm would move the weight to the sharpest
+ * kernels, which generalise worst.
  */
 final class MultipleKernels {
   /** Each RBF kernel's γ, times the mean squared distance between training vectors. */
@@ -92,7 +92,8 @@ final class MultipleKernels {
   private static double[] reweigh(
       Engine engine, List<Array> grams, double[] weights, Array coefficients) {
     double[] next = new double[weights.length];
-    Arrays.setAll(next, k -> Math.sqrt(weights[k] * Math.max(energy(engine, grams.get(k), coefficients), 0)));
+    Arrays.setAll(
+        next, k -> Math.sqrt(weights[k] * Math.max(energy(engine, grams.get(k), coefficients), 0)));
     double sum = Arrays.stream(next).sum();
     return sum > 0 ? Arrays.stream(next).map(weight -> weight / sum).toArray() : weights;
   }

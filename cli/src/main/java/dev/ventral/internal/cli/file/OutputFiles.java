@@ -90,6 +90,9 @@ public final class OutputFiles {
 
   /** Returns an image's path for a list, whose relative paths would start from its own folder. */
   public static String listedPath(ImageSource image) {
-    return image.file().map(file -> ImageSource.of(file.toAbsolutePath())).orElse(image).name();
+    return image
+        .file()
+        .map(file -> ImageSource.of(file.toAbsolutePath()).name() + image.placeInFile())
+        .orElse(image.name());
   }
 }
