@@ -33,6 +33,13 @@ public interface Cluster {
   <T extends Serializable> List<T> onEachShard(ShardFunction<T> function);
 
   /**
+   * Reports some of the readable images, and takes them for unreadable from now on.
+   *
+   * @param reasons gives for each of a worker's images why it cannot be used, or an empty text
+   */
+  void leaveOut(ShardFunction<String[]> reasons);
+
+  /**
    * Returns what a model should say of the cluster, such as its {@code platform} and {@code
    * engine}.
    */

@@ -2,12 +2,14 @@ package dev.ventral.model;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
+import dev.ventral.engine.Shape;
 import dev.ventral.internal.fit.Classes;
 import dev.ventral.internal.fit.Fitter;
 import dev.ventral.internal.fit.ImageSet;
 import dev.ventral.internal.fit.PixelRanges;
 import dev.ventral.internal.fit.Provenance;
 import dev.ventral.internal.graph.Graph;
+import dev.ventral.internal.graph.InputType;
 import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.image.RangeSurvey;
 import dev.ventral.internal.model.ModelFile;
@@ -74,6 +76,9 @@ public final class Trainer {
   public Model learn(Recipe recipe, Cluster images) {
     try (Runner runner = open(recipe.graph())) {
       PixelRanges.learn(runner.network(), input -> survey(images, recipe.toToml(), input.name()));
+      for (String input : recipe.graph().roots(List.of(recipe.featureLayer()))) {
+        images.leaveOut(refusals(recipe.toToml(), input, runner.network().learned(input)));
+      }
       Fitter fitter = new Fitter(runner, recipe.featureLayer());
       fitter.fit(
           node -> images.deal(model(runner, List.of(), fitter.provenance(0)), node.name()),
@@ -159,6 +164,21 @@ public final class Trainer {
         cluster.onEachShard(
             (images, job) ->
                 PixelRanges.survey(Recipe.parse(recipe).graph().node(input), images, job)));
+  }
+
+  /** An input layer may refuse an image that decodes: a stack, or one that its range would ruin. */
+  private static Cluster.ShardFunction<String[]> refusals(
+      String recipe, String input, Map<String, Array> learned) {
+    Map<String, float[]> ranges = new HashMap<>();
+    learned.forEach((name, ends) -> ranges.put(name, ends.data()));
+    return (images, job) -> {
+      Map<String, Array> arrays = new HashMap<>();
+      ranges.forEach((name, ends) -> arrays.put(name, Array.of(Shape.of(ends.length), ends)));
+      Node node = Recipe.parse(recipe).graph().node(input);
+      return images.stream()
+          .map(entry -> InputType.refusal(node.settings(), arrays, entry.image()).orElse(""))
+          .toArray(String[]::new);
+    };
   }
 
   private static String[] digests(List<Dataset.Entry> images) throws IOException {

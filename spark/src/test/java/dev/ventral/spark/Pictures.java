@@ -20,7 +20,10 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageWriter;
+import javax.imageio.stream.ImageOutputStream;
 
 /** Folders of striped pictures, and a recipe small enough for tests. */
 final class Pictures {
@@ -75,6 +78,28 @@ final class Pictures {
       Files.writeString(folder.resolve(name), "no picture");
     }
     return folder;
+  }
+
+  /** Writes a 16-bit PNG of noise below a level. */
+  static void writeNoise(Path file, int level) throws IOException {
+    BufferedImage image = new BufferedImage(64, 48, BufferedImage.TYPE_USHORT_GRAY);
+    int[] samples = new SplittableRandom(level).ints(64 * 48, 0, level).toArray();
+    image.getRaster().setPixels(0, 0, 64, 48, samples);
+    ImageIO.write(image, "png", Files.createDirectories(file.getParent()).resolve(file).toFile());
+  }
+
+  /** Writes a TIFF of two pages. */
+  static void writeStack(Path file) throws IOException {
+    ImageWriter writer = ImageIO.getImageWritersByFormatName("tiff").next();
+    try (ImageOutputStream out = ImageIO.createImageOutputStream(file.toFile())) {
+      writer.setOutput(out);
+      writer.prepareWriteSequence(null);
+      for (int page = 0; page < 2; page++) {
+        BufferedImage image = new BufferedImage(64, 48, BufferedImage.TYPE_BYTE_GRAY);
+        writer.writeToSequence(new IIOImage(image, null, null), null);
+      }
+      writer.endWriteSequence();
+    }
   }
 
   /** Returns every file in the order of the paths, whether or not it is an image. */

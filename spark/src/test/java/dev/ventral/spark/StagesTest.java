@@ -141,6 +141,27 @@ class StagesTest {
   }
 
   @Test
+  void theRangeOfWidePixelsIsLearnedOverAllShardsAndRefusedRowsSayWhy() throws IOException {
+    Path scans = work.resolve("scans");
+    for (int level : List.of(900, 1800, 2700, 4000)) {
+      Pictures.writeNoise(scans.resolve(level + ".png"), level);
+    }
+    Pictures.writeStack(scans.resolve("stack.tif"));
+    VentralModel stage = estimator(2).fit(Pictures.read(spark, scans));
+    assertThat(stage.model().arrays("input").get("range-uint16").data()).containsExactly(0, 4095);
+
+    Pictures.writeNoise(scans.resolve("bright.png"), 65_535);
+    Map<String, Object> found =
+        Pictures.found(stage.transform(Pictures.read(spark, scans)).collectAsList());
+    assertThat(found).isEqualTo(Pictures.locally(stage.model(), scans));
+    assertThat(found.values())
+        .filteredOn(String.class::isInstance)
+        .satisfiesExactly(
+            reason -> assertThat(reason).asString().contains("mostly clipped"),
+            reason -> assertThat(reason).asString().contains("input.plane"));
+  }
+
+  @Test
   void aTrainedModelPredicts() throws IOException {
     Model trained = new Trainer(CPU).keeping(local).train(Pictures.RECIPE, Pictures.all(folder));
     VentralModel stage =

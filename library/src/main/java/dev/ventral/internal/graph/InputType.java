@@ -10,6 +10,7 @@ import dev.ventral.internal.image.RangeSurvey;
 import dev.ventral.internal.image.SampleType;
 import dev.ventral.internal.image.StoredImage;
 import dev.ventral.internal.image.ValueRange;
+import dev.ventral.internal.io.Failures;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Setting;
@@ -111,26 +112,34 @@ public final class InputType implements LayerType {
   }
 
   /**
-   * Decodes an image and returns the layer's output.
+   * Returns the layer's output for a decoded image.
    *
    * @param learned what {@link #learn} gave, or nothing for a model saved before ranges were
    *     learned
    * @throws IOException with the reason why the image is left out
    */
-  public static Array pixels(Settings settings, Map<String, Array> learned, ImageSource source)
-      throws IOException {
-    return read(source, image -> pixels(settings, learned, image));
-  }
-
-  /** Returns the layer's output for a decoded image, so that several layers share one decoding. */
   public static Array pixels(Settings settings, Map<String, Array> learned, Image image)
       throws IOException {
+    return resized(settings, view(settings, learned, image));
+  }
+
+  /** Returns why {@link #pixels} would leave an image out, if it would. */
+  public static Optional<String> refusal(
+      Settings settings, Map<String, Array> learned, ImageSource source) {
+    try {
+      read(source, image -> view(settings, learned, image).width());
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.of(Failures.reason(e));
+    }
+  }
+
+  private static StoredImage view(Settings settings, Map<String, Array> learned, Image image)
+      throws IOException {
     StoredImage stored = StoredImage.behind(image);
-    StoredImage view =
-        learned.isEmpty()
-            ? stored.firstPage()
-            : stored.view(choice(settings), new RangeRule(statedRange(settings), ranges(learned)));
-    return resized(settings, view);
+    return learned.isEmpty()
+        ? stored.firstPage()
+        : stored.view(choice(settings), new RangeRule(statedRange(settings), ranges(learned)));
   }
 
   /** As {@link ImageSource#read}, for a use that may refuse the image. */

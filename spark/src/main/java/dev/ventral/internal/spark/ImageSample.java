@@ -10,6 +10,7 @@ import dev.ventral.job.Skipped;
 import dev.ventral.model.Cluster;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -37,7 +38,11 @@ import scala.Tuple2;
 public final class ImageSample {
   private final SparkSession spark;
   private final JavaRDD<Picture[]> shards;
+  private final List<Verdict> readable;
   private final int[] readableBefore;
+
+  /** Why an image cannot be used, or an empty text. It stays on the driver. */
+  private record Verdict(int rank, String path, String reason) {}
 
   /** One image file. A class, because Kryo cannot read a record. */
   static final class Picture implements Serializable {
@@ -64,10 +69,12 @@ public final class ImageSample {
     Iterator<T> apply(List<Dataset.Entry> images, int first, int total) throws IOException;
   }
 
-  private ImageSample(SparkSession spark, JavaRDD<Picture[]> shards, int[] readableBefore) {
+  private ImageSample(
+      SparkSession spark, JavaRDD<Picture[]> shards, int size, List<Verdict> verdicts) {
     this.spark = spark;
     this.shards = shards;
-    this.readableBefore = readableBefore;
+    this.readable = verdicts.stream().filter(verdict -> verdict.reason.isEmpty()).toList();
+    this.readableBefore = countReadable(verdicts, size);
   }
 
   /**
@@ -96,7 +103,15 @@ public final class ImageSample {
             images.select(col(Columns.PATH), col("`" + column.replace("`", "``") + "`")).javaRDD(),
             ranks,
             Math.max(1, Math.min(paths.size(), spark.sparkContext().defaultParallelism())));
-    return new ImageSample(spark, shards, countReadable(shards, paths.size()));
+    return new ImageSample(spark, shards, paths.size(), decode(shards));
+  }
+
+  /** Leaves out, and logs, each readable image whose reason is not empty. */
+  ImageSample without(List<String> reasons) {
+    Iterator<String> reason = reasons.iterator();
+    List<Verdict> verdicts = new ArrayList<>();
+    readable.forEach(image -> verdicts.add(new Verdict(image.rank, image.path, reason.next())));
+    return new ImageSample(spark, shards, readableBefore.length - 1, verdicts);
   }
 
   SparkSession spark() {
@@ -114,13 +129,13 @@ public final class ImageSample {
     int total = size();
     return shards.flatMap(
         shard -> {
-          List<Dataset.Entry> readable =
+          List<Dataset.Entry> images =
               entries(
                   Stream.of(shard)
                       .filter(picture -> before[picture.rank + 1] > before[picture.rank]));
-          return readable.isEmpty()
+          return images.isEmpty()
               ? Collections.emptyIterator()
-              : function.apply(readable, before[shard[0].rank], total);
+              : function.apply(images, before[shard[0].rank], total);
         });
   }
 
@@ -160,24 +175,29 @@ public final class ImageSample {
             });
   }
 
+  private static List<Verdict> decode(JavaRDD<Picture[]> shards) {
+    return shards
+        .flatMap(shard -> List.of(shard).iterator())
+        .map(
+            picture ->
+                new scala.Tuple3<>(
+                    picture.rank,
+                    picture.path,
+                    Objects.requireNonNullElse(picture.image().check(), "")))
+        .collect()
+        .stream()
+        .map(found -> new Verdict(found._1(), found._2(), found._3()))
+        .toList();
+  }
+
   /** Returns, for each rank and one more, how many readable images come before it. */
-  private static int[] countReadable(JavaRDD<Picture[]> shards, int size) {
-    List<scala.Tuple3<Integer, String, String>> verdicts =
-        shards
-            .flatMap(shard -> List.of(shard).iterator())
-            .map(
-                picture ->
-                    new scala.Tuple3<>(
-                        picture.rank,
-                        picture.path,
-                        Objects.requireNonNullElse(picture.image().check(), "")))
-            .collect();
+  private static int[] countReadable(List<Verdict> verdicts, int size) {
     int[] before = new int[size + 1];
-    for (var verdict : verdicts) {
-      if (verdict._3().isEmpty()) {
-        before[verdict._1() + 1] = 1;
+    for (Verdict verdict : verdicts) {
+      if (verdict.reason.isEmpty()) {
+        before[verdict.rank + 1] = 1;
       } else {
-        Job.defaults().skip(new Skipped(verdict._2(), verdict._3()));
+        Job.defaults().skip(new Skipped(verdict.path, verdict.reason));
       }
     }
     Arrays.parallelPrefix(before, Integer::sum);
@@ -186,7 +206,8 @@ public final class ImageSample {
           "there is no readable image to learn from"
               + (verdicts.isEmpty()
                   ? ": the DataFrame is empty; to read subfolders, set the option recursiveFileLookup"
-                  : "; for example %s: %s".formatted(verdicts.get(0)._2(), verdicts.get(0)._3())));
+                  : "; for example %s: %s"
+                      .formatted(verdicts.get(0).path, verdicts.get(0).reason)));
     }
     return before;
   }

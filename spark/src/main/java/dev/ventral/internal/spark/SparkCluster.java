@@ -10,6 +10,7 @@ import dev.ventral.model.Trainer;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.SerializationUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class SparkCluster implements Cluster {
   private static final System.Logger LOG = System.getLogger("dev.ventral");
 
-  private final ImageSample sample;
+  private ImageSample sample;
   private final String engine;
   private @Nullable List<Dataset.Entry> collected;
 
@@ -46,6 +47,11 @@ public final class SparkCluster implements Cluster {
         .stream()
         .<T>map(SerializationUtils::deserialize)
         .toList();
+  }
+
+  @Override
+  public void leaveOut(ShardFunction<String[]> reasons) {
+    sample = sample.without(onEachShard(reasons).stream().flatMap(Stream::of).toList());
   }
 
   @Override
