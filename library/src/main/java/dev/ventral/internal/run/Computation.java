@@ -99,7 +99,10 @@ final class Computation {
   private ImageIdentity identity(String digest, LayerOutputs pixels) {
     return new ImageIdentity(
         ImageIdentity.hash(digest),
-        ImageIdentity.hash(sources.stream().map(node -> pixels.parts(node.name())).toList()));
+        ImageIdentity.hash(
+            sources.stream()
+                .flatMap(node -> pixels.parts(node.name()).values().stream())
+                .toList()));
   }
 
   /** Computes the targets that the cache lacked, and adds them to it and to each result. */

@@ -1,7 +1,18 @@
 package dev.ventral.internal.run;
 
+import dev.ventral.engine.Array;
 import dev.ventral.internal.io.Digest;
+import dev.ventral.internal.io.Npy;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
+import java.util.zip.Checksum;
 
 /**
  * What an image is, whatever its name.
@@ -13,8 +24,28 @@ public record ImageIdentity(long bytes, long pixels) {
   /** Stands in where nobody has asked. */
   static final ImageIdentity UNKNOWN = new ImageIdentity(0, 0);
 
-  /** Shortens a source's digest, or any other content, to 64 bits. */
-  public static long hash(Object content) {
-    return HexFormat.fromHexDigitsToLong(Digest.of(content), 0, Long.SIZE / 4);
+  /** Shortens a source's digest to 64 bits. */
+  public static long hash(String digest) {
+    return HexFormat.fromHexDigitsToLong(Digest.of(digest), 0, Long.SIZE / 4);
+  }
+
+  /** Joins two different CRCs of some pixels. SHA-256 would take about as long as the decoding. */
+  static long hash(List<Array> pixels) {
+    Checksum high = new CRC32();
+    Checksum low = new CRC32C();
+    try (DataOutputStream out =
+        new DataOutputStream(
+            new CheckedOutputStream(
+                new CheckedOutputStream(OutputStream.nullOutputStream(), high), low))) {
+      for (Array array : pixels) {
+        for (int extent : array.shape().extents()) {
+          out.writeInt(extent);
+        }
+        Npy.writeValues(array.data(), out);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return (high.getValue() << Integer.SIZE) | low.getValue();
   }
 }
