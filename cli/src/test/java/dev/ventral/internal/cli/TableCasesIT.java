@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -80,13 +82,23 @@ class TableCasesIT {
     Array expected = written(ksvd("columns/signals-as-rows.npy", 16));
 
     ksvd("columns/signals-as-columns.csv", 16).refused("--columns");
-    assertClose(written(ksvd("columns/signals-as-columns.csv", 16, "--columns")), expected);
+    // The table is rounded, which decides ties and so the order of the atoms.
+    assertClose(
+        sorted(written(ksvd("columns/signals-as-columns.csv", 16, "--columns"))), sorted(expected));
     assertThat(written(ksvd("columns/signals.mat", 16, "--columns"))).isEqualTo(expected);
   }
 
   /** The tables hold five or six digits. */
   private static void assertClose(Array actual, Array expected) {
     assertThat(actual.data()).containsExactly(expected.data(), within(1e-4f));
+  }
+
+  private static Array sorted(Array atoms) {
+    return Array.ofRows(
+        IntStream.range(0, atoms.shape().rows())
+            .mapToObj(atoms::row)
+            .sorted(Arrays::compare)
+            .toArray(float[][]::new));
   }
 
   private Array written(Run run) throws Exception {
