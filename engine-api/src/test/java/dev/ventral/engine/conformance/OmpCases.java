@@ -100,6 +100,11 @@ final class OmpCases {
       cases.add(
           strict("ties among " + 2 * length + " atoms", Omp.ofRows(axesTwice, 4))
               .items(inputs.tied(35, length), Inputs.filled(index -> -1, 1, length)));
+      cases.add(
+          strict(
+                  "long codes with ties among " + 2 * length + " atoms",
+                  Omp.ofRows(axesTwice, length))
+              .items(inputs.tied(5, length), Inputs.filled(index -> -1, 1, length)));
     }
   }
 
@@ -140,6 +145,16 @@ final class OmpCases {
     Omp floored = new Omp(atoms, Window.POINT, Conditioning.NONE, 6, 0, 4);
     cases.add(strict("floor", floored).item(inputs.gaussian(33, 40)));
 
+    Array many = inputs.unitRows(150, 40);
+    Omp longCodes = Omp.ofRows(many, 20);
+    cases.add(
+        strict("long codes with nothing left to explain", longCodes)
+            .items(many, inputs.scattered(0, 3, 40)));
+    cases.add(
+        greedy("long codes of extreme and non-finite rows", longCodes)
+            .item(Inputs.scaled(inputs.gaussian(3, 40), 1e-12))
+            .item(Inputs.scaled(inputs.gaussian(3, 40), 1e12))
+            .item(Inputs.spoilt(inputs.gaussian(35, 40))));
     // The first atom lies 10⁻³ from the second, and is the only one left with any correlation.
     Array nearlyParallel =
         Array.ofRows(new float[][] {{1, 0, 0}, {0.9999995f, 1e-3f, 0}, {0, 0, 1}});

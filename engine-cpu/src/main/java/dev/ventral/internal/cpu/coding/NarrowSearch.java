@@ -30,11 +30,11 @@ final class NarrowSearch extends VectorSearch {
 
   /** Sweeps stopped lanes too, which is cheaper than asking. */
   @Override
-  void sweep(float[] scores, int[] starts, Fit fit, int[] chosen, int step) {
+  void sweep(float[] scores, int[] starts, GroupFit fit, int[] chosen, int step) {
     float[] g = gram.data();
     float[] x = fit.x;
     int end = step * LANES;
-    // A step that is not a constant keeps C2 from splitting the short loop in three.
+
     int lanes = fit.lanes;
     for (int lane = 0; lane < LANES; lane++) {
       int at = starts[lane];

@@ -20,6 +20,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Batch OMP: each block of correlations is coded while it is still in cache. */
 final class OmpKernel implements HostKernel {
+  /** Beyond both of these, the Gram rows of a whole group push each other out of the cache. */
+  private static final int SHORT_CODE = 10;
+
+  private static final int FEW_ATOMS = 127;
+
   private final CpuResources cpu;
   private final Omp op;
   private final Correlator correlator;
@@ -66,10 +71,9 @@ final class OmpKernel implements HostKernel {
   }
 
   private Pursuit newPursuit() {
-    int atoms = op.atoms().shape().rows();
-    if (cpu.arithmetic().lanes() == 1) {
-      return new Pursuit(op, gram, new PlainSearch(gram, atoms), new PlainFit(op));
-    }
-    return new Pursuit(op, gram, VectorSearch.create(gram, atoms), VectorFit.create(op));
+    boolean small = op.sparsity() <= SHORT_CODE || op.atoms().shape().rows() <= FEW_ATOMS;
+    return small && cpu.arithmetic().lanes() > 1
+        ? GroupPursuit.create(op, gram)
+        : new SinglePursuit(op, gram, cpu.arithmetic());
   }
 }

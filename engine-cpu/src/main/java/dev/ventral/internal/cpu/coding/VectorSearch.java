@@ -13,13 +13,13 @@ import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The search in the Vector API, across atoms. A subclass finds the best atom of each vector lane,
- * and this class the best of those.
+ * Finds the atom that is most correlated with each residual of a group. A subclass finds the best
+ * atom of each vector lane, and this class the best of those.
  *
  * <p>Masks and float maxima are slow in C2. So magnitudes, which order like their bits, are
  * compared as ints, by the sign of their difference.
  */
-abstract class VectorSearch implements Search {
+abstract class VectorSearch {
   static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
   static final int MAGNITUDE = Integer.MAX_VALUE;
   static final int SIGN_SHIFT = Integer.SIZE - 1;
@@ -37,15 +37,20 @@ abstract class VectorSearch implements Search {
     lastAtom = atoms - 1;
   }
 
-  static Search create(Rows gram, int atoms) {
+  static VectorSearch create(Rows gram, int atoms) {
     return atoms <= PANEL ? new NarrowSearch(gram, atoms) : new WideSearch(gram, atoms);
   }
 
   /** Fills in the finalists of every open lane of the fit. */
-  abstract void sweep(float[] scores, int[] starts, Fit fit, int[] chosen, int step);
+  abstract void sweep(float[] scores, int[] starts, GroupFit fit, int[] chosen, int step);
 
-  @Override
-  public final void run(float[] scores, int[] starts, Fit fit, int[] chosen, int step) {
+  /**
+   * Writes the first such atom of each open lane to row {@code step} of {@code chosen}, and any
+   * atom for the other lanes.
+   *
+   * @param starts where each lane's first correlations start in {@code scores}
+   */
+  final void run(float[] scores, int[] starts, GroupFit fit, int[] chosen, int step) {
     sweep(scores, starts, fit, chosen, step);
     // In a loop of their own, the long chains of the reductions overlap.
     for (int lane = 0; lane < LANES; lane++) {

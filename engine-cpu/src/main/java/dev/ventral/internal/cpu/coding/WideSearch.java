@@ -31,7 +31,7 @@ final class WideSearch extends VectorSearch {
   }
 
   @Override
-  void sweep(float[] scores, int[] starts, Fit fit, int[] chosen, int step) {
+  void sweep(float[] scores, int[] starts, GroupFit fit, int[] chosen, int step) {
     int last = Math.max(0, step - 1) / PASS_ROWS * PASS_ROWS;
     for (int lane = 0; lane < LANES; lane++) {
       if (fit.isOpen(lane)) {

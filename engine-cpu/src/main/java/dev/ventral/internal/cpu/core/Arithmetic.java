@@ -10,6 +10,9 @@ public interface Arithmetic {
   /** Products are computed for this many rows at once. */
   int TILE_ROWS = 4;
 
+  /** The vectors that {@link #addEarlierRows} sums at once. */
+  int STRIP_VECTORS = 8;
+
   /** Names the implementation and whatever about it shapes the bits of results. */
   String name();
 
@@ -45,6 +48,15 @@ public interface Arithmetic {
 
   /** Adds {@code weight} times a run of x to a run of y. */
   void addScaled(float weight, float[] x, int xAt, float[] y, int yAt, int length);
+
+  /**
+   * Adds to one row each row before it, times its weight. The columns are a multiple of {@link
+   * #STRIP_VECTORS} vectors.
+   */
+  void addEarlierRows(float[] weights, Rows rows, int row, int columns);
+
+  /** Returns the place of the first value of largest magnitude in a run of whole strips. */
+  int largestMagnitude(float[] x, int at, int length);
 
   /** Replaces each x of a run by {@code (x + shift) * scale}. */
   void shiftAndScale(float[] x, int at, int length, float shift, float scale);

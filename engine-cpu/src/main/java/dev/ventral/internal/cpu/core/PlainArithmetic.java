@@ -71,6 +71,26 @@ class PlainArithmetic implements Arithmetic {
   }
 
   @Override
+  public void addEarlierRows(float[] weights, Rows rows, int row, int columns) {
+    for (int i = 0; i < row; i++) {
+      addScaled(weights[i], rows.data(), rows.start(i), rows.data(), rows.start(row), columns);
+    }
+  }
+
+  @Override
+  public int largestMagnitude(float[] x, int at, int length) {
+    int best = 0;
+    float largest = 0;
+    for (int i = 0; i < length; i++) {
+      if (Math.abs(x[at + i]) > largest) {
+        largest = Math.abs(x[at + i]);
+        best = i;
+      }
+    }
+    return best;
+  }
+
+  @Override
   public void shiftAndScale(float[] x, int at, int length, float shift, float scale) {
     for (int i = at; i < at + length; i++) {
       x[i] = (x[i] + shift) * scale;

@@ -44,13 +44,15 @@ final class VectorArithmetic extends PlainArithmetic {
     float[] a = left.data();
     float[] b = panel.data();
     float[] c = out.data();
-    for (int row = 0; row < rows; row += TILE_ROWS) {
+    for (int row = 0; row < rows; row += WIDE ? TILE_ROWS : VectorTile.NARROW_ROWS) {
       int aAt = left.start(row);
       int cAt = out.start(row);
       if (WIDE) {
         VectorTile.wide(a, aAt, left.stride(), depth, b, panel.at(), c, cAt, out.stride(), add);
       } else {
-        VectorTile.narrow(a, aAt, left.stride(), depth, b, panel.at(), c, cAt, out.stride(), add);
+        int last = Math.min(VectorTile.NARROW_ROWS, rows - row) - 1;
+        VectorTile.narrow(
+            a, aAt, left.stride(), last, depth, b, panel.at(), c, cAt, out.stride(), add);
       }
     }
   }
@@ -100,6 +102,21 @@ final class VectorArithmetic extends PlainArithmetic {
           .intoArray(y, yAt + i);
     }
     super.addScaled(weight, x, xAt + whole, y, yAt + whole, length - whole);
+  }
+
+  @Override
+  public void addEarlierRows(float[] weights, Rows rows, int row, int columns) {
+    int strip = STRIP_VECTORS * LANES;
+    for (int done = 0; done < columns; done += strip) {
+      // Going back and forth starts each call on the columns that the last left in cache.
+      int column = row % 2 == 0 ? done : columns - strip - done;
+      VectorStrips.addRows(weights, row, rows.data(), rows.at() + column, rows.stride());
+    }
+  }
+
+  @Override
+  public int largestMagnitude(float[] x, int at, int length) {
+    return VectorStrips.firstWithMagnitude(x, at, length, VectorStrips.largest(x, at, length));
   }
 
   @Override

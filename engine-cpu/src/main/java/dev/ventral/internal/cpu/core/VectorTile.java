@@ -9,13 +9,15 @@ import static jdk.incubator.vector.FloatVector.fromArray;
 import jdk.incubator.vector.FloatVector;
 
 /**
- * The micro-kernels of every product: four rows times one panel, with all the sums in registers.
+ * The micro-kernels of every product: a few rows times one panel, with all the sums in registers.
  * Each sets {@code c} to {@code a b}, or adds that to it. Sum {@code cRV} is vector V of row R.
  */
 final class VectorTile {
+  static final int NARROW_ROWS = 3;
+
   private VectorTile() {}
 
-  /** For 32 registers, and panels of five vectors. */
+  /** For 32 registers: four rows, and panels of five vectors. */
   static void wide(
       float[] a,
       int aAt,
@@ -115,11 +117,17 @@ final class VectorTile {
     }
   }
 
-  /** For 16 registers, and panels of three vectors. Here even one unused sum would spill. */
+  /**
+   * For 16 registers, and panels of three vectors. C2 may load all the factors before it uses any,
+   * so a fourth row would send sums through the stack.
+   *
+   * @param last the last row wanted, from 0 to 2, which is repeated in place of any after it
+   */
   static void narrow(
       float[] a,
       int aAt,
       int aStride,
+      int last,
       int depth,
       float[] b,
       int bAt,
@@ -131,12 +139,11 @@ final class VectorTile {
     FloatVector c00 = zero, c01 = zero, c02 = zero;
     FloatVector c10 = zero, c11 = zero, c12 = zero;
     FloatVector c20 = zero, c21 = zero, c22 = zero;
-    FloatVector c30 = zero, c31 = zero, c32 = zero;
-    int a1 = aAt + aStride;
-    int a2 = a1 + aStride;
-    int a3 = a2 + aStride;
-    for (int k = 0; k < depth; k++) {
-      int at = bAt + k * PANEL;
+    int a1 = aAt + Math.min(1, last) * aStride;
+    int a2 = aAt + last * aStride;
+    // Counting along the panel lets C2 check its bounds before the loop.
+    int end = bAt + depth * PANEL;
+    for (int at = bAt, k = 0; at < end; at += PANEL, k++) {
       FloatVector b0 = fromArray(FLOATS, b, at);
       FloatVector b1 = fromArray(FLOATS, b, at + LANES);
       FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);
@@ -152,27 +159,29 @@ final class VectorTile {
       c20 = x2.fma(b0, c20);
       c21 = x2.fma(b1, c21);
       c22 = x2.fma(b2, c22);
-      FloatVector x3 = broadcast(FLOATS, a[a3 + k]);
-      c30 = x3.fma(b0, c30);
-      c31 = x3.fma(b1, c31);
-      c32 = x3.fma(b2, c32);
     }
-    int c1 = cAt + cStride;
-    int c2 = c1 + cStride;
-    int c3 = c2 + cStride;
+    int c1 = cAt + Math.min(1, last) * cStride;
+    int c2 = cAt + last * cStride;
     if (add) {
-      c00.add(fromArray(FLOATS, c, cAt)).intoArray(c, cAt);
-      c01.add(fromArray(FLOATS, c, cAt + LANES)).intoArray(c, cAt + LANES);
-      c02.add(fromArray(FLOATS, c, cAt + 2 * LANES)).intoArray(c, cAt + 2 * LANES);
-      c10.add(fromArray(FLOATS, c, c1)).intoArray(c, c1);
-      c11.add(fromArray(FLOATS, c, c1 + LANES)).intoArray(c, c1 + LANES);
-      c12.add(fromArray(FLOATS, c, c1 + 2 * LANES)).intoArray(c, c1 + 2 * LANES);
-      c20.add(fromArray(FLOATS, c, c2)).intoArray(c, c2);
-      c21.add(fromArray(FLOATS, c, c2 + LANES)).intoArray(c, c2 + LANES);
-      c22.add(fromArray(FLOATS, c, c2 + 2 * LANES)).intoArray(c, c2 + 2 * LANES);
-      c30.add(fromArray(FLOATS, c, c3)).intoArray(c, c3);
-      c31.add(fromArray(FLOATS, c, c3 + LANES)).intoArray(c, c3 + LANES);
-      c32.add(fromArray(FLOATS, c, c3 + 2 * LANES)).intoArray(c, c3 + 2 * LANES);
+      // Every load comes before the stores, as rows may repeat.
+      FloatVector t00 = c00.add(fromArray(FLOATS, c, cAt));
+      FloatVector t01 = c01.add(fromArray(FLOATS, c, cAt + LANES));
+      FloatVector t02 = c02.add(fromArray(FLOATS, c, cAt + 2 * LANES));
+      FloatVector t10 = c10.add(fromArray(FLOATS, c, c1));
+      FloatVector t11 = c11.add(fromArray(FLOATS, c, c1 + LANES));
+      FloatVector t12 = c12.add(fromArray(FLOATS, c, c1 + 2 * LANES));
+      FloatVector t20 = c20.add(fromArray(FLOATS, c, c2));
+      FloatVector t21 = c21.add(fromArray(FLOATS, c, c2 + LANES));
+      FloatVector t22 = c22.add(fromArray(FLOATS, c, c2 + 2 * LANES));
+      t00.intoArray(c, cAt);
+      t01.intoArray(c, cAt + LANES);
+      t02.intoArray(c, cAt + 2 * LANES);
+      t10.intoArray(c, c1);
+      t11.intoArray(c, c1 + LANES);
+      t12.intoArray(c, c1 + 2 * LANES);
+      t20.intoArray(c, c2);
+      t21.intoArray(c, c2 + LANES);
+      t22.intoArray(c, c2 + 2 * LANES);
     } else {
       c00.intoArray(c, cAt);
       c01.intoArray(c, cAt + LANES);
@@ -183,9 +192,6 @@ final class VectorTile {
       c20.intoArray(c, c2);
       c21.intoArray(c, c2 + LANES);
       c22.intoArray(c, c2 + 2 * LANES);
-      c30.intoArray(c, c3);
-      c31.intoArray(c, c3 + LANES);
-      c32.intoArray(c, c3 + 2 * LANES);
     }
   }
 }

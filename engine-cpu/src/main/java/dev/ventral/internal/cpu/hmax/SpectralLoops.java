@@ -75,39 +75,39 @@ final class SpectralLoops {
     FloatVector a20 = zero, b20 = zero, c20 = zero, a21 = zero, b21 = zero, c21 = zero;
     int at1 = at + stride;
     int at2 = at1 + stride;
-    for (int d = 0; d < depth; d++) {
-      int p = panelAt + d * 2 * WIDTH;
+    // Java 17 checks bounds before a loop only for its counter, times a power of two.
+    for (int d = 0, p = panelAt; d < 3 * depth; d += 3, p += 2 * WIDTH) {
       FloatVector re0 = fromArray(FLOATS, panel, p);
       FloatVector re1 = WIDE ? fromArray(FLOATS, panel, p + LANES) : zero;
       FloatVector im0 = fromArray(FLOATS, panel, p + WIDTH);
       FloatVector im1 = WIDE ? fromArray(FLOATS, panel, p + WIDTH + LANES) : zero;
       FloatVector sum0 = re0.add(im0);
       FloatVector sum1 = WIDE ? re1.add(im1) : zero;
-      FloatVector x = broadcast(FLOATS, map[at + 3 * d]);
+      FloatVector x = broadcast(FLOATS, map[at + d]);
       a00 = x.fma(re0, a00);
       a01 = WIDE ? x.fma(re1, a01) : zero;
-      x = broadcast(FLOATS, map[at + 3 * d + 1]);
+      x = broadcast(FLOATS, map[at + d + 1]);
       b00 = x.fma(im0, b00);
       b01 = WIDE ? x.fma(im1, b01) : zero;
-      x = broadcast(FLOATS, map[at + 3 * d + 2]);
+      x = broadcast(FLOATS, map[at + d + 2]);
       c00 = x.fma(sum0, c00);
       c01 = WIDE ? x.fma(sum1, c01) : zero;
-      x = broadcast(FLOATS, map[at1 + 3 * d]);
+      x = broadcast(FLOATS, map[at1 + d]);
       a10 = x.fma(re0, a10);
       a11 = WIDE ? x.fma(re1, a11) : zero;
-      x = broadcast(FLOATS, map[at1 + 3 * d + 1]);
+      x = broadcast(FLOATS, map[at1 + d + 1]);
       b10 = x.fma(im0, b10);
       b11 = WIDE ? x.fma(im1, b11) : zero;
-      x = broadcast(FLOATS, map[at1 + 3 * d + 2]);
+      x = broadcast(FLOATS, map[at1 + d + 2]);
       c10 = x.fma(sum0, c10);
       c11 = WIDE ? x.fma(sum1, c11) : zero;
-      x = broadcast(FLOATS, map[at2 + 3 * d]);
+      x = broadcast(FLOATS, map[at2 + d]);
       a20 = x.fma(re0, a20);
       a21 = WIDE ? x.fma(re1, a21) : zero;
-      x = broadcast(FLOATS, map[at2 + 3 * d + 1]);
+      x = broadcast(FLOATS, map[at2 + d + 1]);
       b20 = x.fma(im0, b20);
       b21 = WIDE ? x.fma(im1, b21) : zero;
-      x = broadcast(FLOATS, map[at2 + 3 * d + 2]);
+      x = broadcast(FLOATS, map[at2 + d + 2]);
       c20 = x.fma(sum0, c20);
       c21 = WIDE ? x.fma(sum1, c21) : zero;
     }
@@ -140,9 +140,11 @@ final class SpectralLoops {
     FloatVector c10 = zero, s10 = zero, c11 = zero, s11 = zero;
     FloatVector c20 = zero, s20 = zero, c21 = zero, s21 = zero;
     FloatVector c30 = zero, s30 = zero, c31 = zero, s31 = zero;
+    int products = PRODUCTS + row * PRODUCT_ROW;
+    int waves = 2 * firstPair * FREQUENCIES;
     for (int k = 0; k < FREQUENCIES; k++) {
-      int p = PRODUCTS + row * PRODUCT_ROW + k * 2 * WIDTH;
-      int wave = 2 * (firstPair * FREQUENCIES + k * PAIRS);
+      int p = products + k * (2 * WIDTH);
+      int wave = waves + k * (2 * PAIRS);
       FloatVector re0 = fromArray(FLOATS, scratch, p);
       FloatVector re1 = WIDE ? fromArray(FLOATS, scratch, p + LANES) : zero;
       FloatVector im0 = fromArray(FLOATS, scratch, p + WIDTH);

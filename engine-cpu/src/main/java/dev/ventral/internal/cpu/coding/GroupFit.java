@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.coding;
 
+import static dev.ventral.internal.cpu.coding.Stopping.STOPPED;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static jdk.incubator.vector.FloatVector.broadcast;
@@ -10,20 +11,51 @@ import dev.ventral.engine.op.Omp;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorMask;
 
-/** The fits of as many signals as a vector has lanes. */
-final class VectorFit extends Fit {
+/**
+ * The least-squares fits of a group of signals, which grow by an atom a step.
+ *
+ * <p>With chosen atoms I, the Cholesky factor L of G[I, I] gains a row, and the coefficients x
+ * solve Lᵀx = z, where L z = a[I]. Each array holds, for each of its entries, one value a lane.
+ */
+final class GroupFit {
+  /** Not a constant, so that C2 does not split a short loop with this step in three. */
+  final int lanes;
+
+  /** The rows of L, one after another, with the reciprocal in place of each diagonal entry. */
+  final float[] factor;
+
+  final float[] z;
+  final float[] x;
+  final float[] norms;
+
+  /** The share of each signal's energy that is unexplained. */
+  final float[] shares;
+
+  /** The correlation that an atom must exceed. */
+  final float[] thresholds;
+
+  /** The share at or below which each signal stops. */
+  final float[] enough;
+
   /** Each candidate's squared distance from the span of the atoms before it. */
   private final float[] distances = new float[LANES];
 
-  private VectorFit(Omp op) {
-    super(op, LANES);
+  GroupFit(Omp op) {
+    lanes = LANES;
+    enough = new float[lanes];
+    factor = new float[rowOfFactor(op.sparsity())];
+    z = new float[op.sparsity() * lanes];
+    x = new float[z.length];
+    norms = new float[lanes];
+    shares = new float[lanes];
+    thresholds = new float[lanes];
   }
 
-  static Fit create(Omp op) {
-    return new VectorFit(op);
-  }
-
-  @Override
+  /**
+   * Takes the candidate of each lane, whose Gram entries are in row {@code step} of the factor and
+   * whose first correlation is in z. A lane that refuses its candidate gives it a weight of zero,
+   * and stops.
+   */
   void extend(int step) {
     int row = rowOfFactor(step);
     int slot = step * LANES;
@@ -86,5 +118,22 @@ final class VectorFit extends Fit {
     for (int j = 0; j < i; j += lanes) {
       minus.fma(fromArray(FLOATS, factor, row + j), fromArray(FLOATS, x, j)).intoArray(x, j);
     }
+  }
+
+  int rowOfFactor(int row) {
+    return row * (row + 1) / 2 * lanes;
+  }
+
+  boolean isOpen(int lane) {
+    return thresholds[lane] < STOPPED;
+  }
+
+  boolean anyOpen() {
+    for (int lane = 0; lane < lanes; lane++) {
+      if (isOpen(lane)) {
+        return true;
+      }
+    }
+    return false;
   }
 }
