@@ -177,6 +177,11 @@ class PixelRangeTest {
           .isEqualTo(predictor.features(Tiffs.image("white", new Page("float32", white))));
       assertThat(predictor.features(Tiffs.image("stack", first, new Page("uint8", white))))
           .isEqualTo(predictor.features(Tiffs.image("page", first)));
+
+      Array degrees = Array.of(Shape.of(2, 2), new float[] {20, 25, 30, 40});
+      assertThatThrownBy(() -> predictor.features(ImageSource.of("", Image.ofValues(degrees))))
+          .as("an unscaled array, which no such model ever read")
+          .hasMessageContaining("mostly clipped");
     }
   }
 

@@ -137,7 +137,8 @@ public final class InputType implements LayerType {
   private static StoredImage view(Settings settings, Map<String, Array> learned, Image image)
       throws IOException {
     StoredImage stored = StoredImage.behind(image);
-    return learned.isEmpty()
+    // A model without ranges reads files as it did in training. It never met an unscaled array.
+    return learned.isEmpty() && !stored.isArray()
         ? stored.firstPage()
         : stored.view(choice(settings), new RangeRule(statedRange(settings), ranges(learned)));
   }

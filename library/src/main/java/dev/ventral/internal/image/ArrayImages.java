@@ -34,7 +34,7 @@ public final class ArrayImages {
                     })
             .toList();
     Bands stored = Bands.opaque(width, height, sampleType(type), bands);
-    return StoredImage.of(Planes.of(stored), Orientation.UPRIGHT);
+    return StoredImage.of(Planes.ofArray(stored), Orientation.UPRIGHT);
   }
 
   private static SampleType sampleType(String name) {

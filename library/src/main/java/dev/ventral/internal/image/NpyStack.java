@@ -89,7 +89,8 @@ public final class NpyStack {
             .mapToObj(channel -> band(index * images.stride + channel * channels.stride))
             .toList();
     return StoredImage.of(
-        Planes.of(Bands.opaque(columns.extent, rows.extent, type, bands)), Orientation.UPRIGHT);
+        Planes.ofArray(Bands.opaque(columns.extent, rows.extent, type, bands)),
+        Orientation.UPRIGHT);
   }
 
   private Band band(long origin) {

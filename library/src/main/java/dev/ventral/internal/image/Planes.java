@@ -16,6 +16,11 @@ interface Planes {
   /** Returns whether any plane has more than 8 bits a sample. */
   boolean isWide();
 
+  /** Returns whether the values come from an array of numbers, not from an image format. */
+  default boolean isArray() {
+    return false;
+  }
+
   int count();
 
   /** Returns the number of channels in a plane, without alpha. */
@@ -43,14 +48,18 @@ interface Planes {
     return new Single(pixels, Bands.of(pixels));
   }
 
-  /** Returns an image of one plane, of any type and any number of channels. */
-  static Planes of(Bands stored) {
+  /** Returns the one plane of an array, of any type and any number of channels. */
+  static Planes ofArray(Bands stored) {
     List<Bands.Band> colours = stored.channels().stream().limit(3).toList();
-    return new Single(stored.withChannels(colours).pixels(stored.type().nominal()), stored);
+    return new Single(stored.withChannels(colours).pixels(stored.type().nominal()), stored, true);
   }
 
   /** An image of one plane. */
-  record Single(Pixels pixels, Bands stored) implements Planes {
+  record Single(Pixels pixels, Bands stored, boolean isArray) implements Planes {
+    Single(Pixels pixels, Bands stored) {
+      this(pixels, stored, false);
+    }
+
     @Override
     public Pixels firstPage() {
       return pixels;

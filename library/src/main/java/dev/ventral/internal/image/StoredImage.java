@@ -37,6 +37,10 @@ public final class StoredImage {
     return planes.isWide();
   }
 
+  public boolean isArray() {
+    return planes.isArray();
+  }
+
   /** Returns the upright width. */
   public int width() {
     return orientation.width(box);
