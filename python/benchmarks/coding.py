@@ -11,7 +11,7 @@ from ventral._arrays import to_java
 from ventral._jvm import api, start
 
 SIGNALS, LENGTH, ATOMS, SPARSITY = 1_000_000, 64, 256, 8
-WARM_UP_ROUNDS, ROUNDS = 2, 5
+WARM_UP_ROUNDS, ROUNDS = 1, 3
 
 
 def main() -> None:
