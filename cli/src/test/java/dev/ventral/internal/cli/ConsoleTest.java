@@ -19,10 +19,20 @@ class ConsoleTest {
     work(console(0), 0, 250, 100);
     assertThat(err.toString().lines())
         .containsExactly(
-            "coding: 20 of 250, 10.0/s, 23 s left",
+            "coding: 20 of 250, 10.0/s",
             "coding: 120 of 250, 10.0/s, 13 s left",
             "coding: 220 of 250, 10.0/s, 3.0 s left",
             "coding: 250 of 250, 10.0/s, took 25 s");
+  }
+
+  @Test
+  void warmUpDoesNotCountTowardsTheTimeLeft() {
+    Console console = console(0);
+    console.progress(new Progress("coding", 0, 1001, ""));
+    nanos.addAndGet(3_000_000_000L);
+    work(console, 1, 1001, 50);
+    assertThat(err.toString())
+        .startsWith("coding: 1 of 1,001, 3.0 s each\ncoding: 201 of 1,001, 15.5/s, 40 s left\n");
   }
 
   @Test
@@ -39,10 +49,10 @@ class ConsoleTest {
 
   @Test
   void aTerminalGetsOneLineThatIsRewrittenAndNeverWraps() {
-    work(console(25), 0, 3, 500);
+    work(console(21), 0, 3, 500);
     assertThat(err.toString())
         .isEqualTo(
-            "\rcoding: 0 of 3\033[K\rcoding: 1 of 3, 2.0/s, 1\033[K\rcoding: 2 of 3, 2.0/s, 0\033[K\r\033[K");
+            "\rcoding: 0 of 3\033[K\rcoding: 1 of 3, 2.0/\033[K\rcoding: 2 of 3, 2.0/\033[K\r\033[K");
   }
 
   @Test

@@ -13,12 +13,19 @@ final class ProgressMeter {
   /** A stage that is over sooner leaves no line. */
   private static final double NOTABLE_SECONDS = 2;
 
+  /**
+   * Code is slow until Java has compiled it, so the time left is judged from the steps after this.
+   */
+  private static final double WARM_UP_SECONDS = 2;
+
   private final boolean terminal;
   private final LongSupplier nanoTime;
   private boolean keepDetails;
   private Progress first = new Progress("", 0, 0, "");
   private long done;
   private double started;
+  private double warmSince = Double.NaN;
+  private long doneWhenWarm;
   private double lastShown = Double.NaN;
 
   ProgressMeter(boolean terminal, LongSupplier nanoTime) {
@@ -47,10 +54,15 @@ final class ProgressMeter {
     if (fresh) {
       first = progress;
       started = now;
+      warmSince = Double.NaN;
     }
     done = progress.done();
     boolean finished = progress.done() == progress.total();
     double seconds = now - started;
+    if (Double.isNaN(warmSince) && seconds >= WARM_UP_SECONDS && done > first.done()) {
+      warmSince = seconds;
+      doneWhenWarm = done;
+    }
     if ((keepDetails && !progress.detail().isEmpty())
         || (finished && !repeated && seconds >= NOTABLE_SECONDS)) {
       keep.accept(line(progress, seconds));
@@ -77,7 +89,11 @@ final class ProgressMeter {
           rate < 1
               ? Text.duration(1 / rate) + " each"
               : Text.format(rate < 100 ? "%.1f/s" : "%,.0f/s", rate));
-      if (total > done) {
+      if (total > done && seconds > warmSince && done > doneWhenWarm) {
+        line.add(
+            Text.duration((total - done) * (seconds - warmSince) / (done - doneWhenWarm))
+                + " left");
+      } else if (total > done && seconds >= 10 * WARM_UP_SECONDS) {
         line.add(Text.duration((total - done) / rate) + " left");
       } else if (total == done) {
         line.add("took " + Text.duration(seconds));
