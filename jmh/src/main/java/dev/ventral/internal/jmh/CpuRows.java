@@ -55,6 +55,8 @@ final class CpuRows {
     for (Coding coding : List.of(Coding.LENGTH_768, Coding.LENGTH_3888)) {
       coding(coding, 0.75 * sgemm / coding.productGigaflop());
     }
+    coding(Coding.SPARSITY_32, 280 * sgemm);
+    coding(Coding.SPARSITY_64, 45 * sgemm);
     table.measure(
         Preset.MHMP.label(),
         work -> preset(Preset.MHMP).withTarget(sgemm / (0.5 * MHMP_DENSE_GIGAFLOP)));

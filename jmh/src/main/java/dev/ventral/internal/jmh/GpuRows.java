@@ -76,7 +76,7 @@ final class GpuRows {
     return switch (coding) {
       case LENGTH_25, LENGTH_100 -> pytorch == null ? row : row.withTarget(5 * pytorch);
       case LENGTH_768, LENGTH_3888 -> row.withTarget(0.75 * sgemm / coding.productGigaflop());
-      case EMBEDDINGS -> row;
+      case SPARSITY_32, SPARSITY_64, EMBEDDINGS -> row;
     };
   }
 

@@ -63,8 +63,15 @@ final class Hardware {
         Processes.run(
             Processes.java(OpenBlasLoader.class, "256m"), Map.of("OPENBLAS_VERBOSE", "2"));
     String kernel = Processes.after("Core:", said).orElse("unnamed");
-    checkKernel(kernel, List.of(field("flags").orElse("").split(" ", -1)));
+    checkKernel(
+        kernel,
+        isHeldToAvx2() ? List.of("avx2") : List.of(field("flags").orElse("").split(" ", -1)));
     return kernel;
+  }
+
+  /** Returns whether the script has held this JVM, and the peers with it, to 256-bit vectors. */
+  static boolean isHeldToAvx2() {
+    return ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-XX:UseAVX=2");
   }
 
   /** Returns a warning if other work has kept the processors busy in the last minute. */

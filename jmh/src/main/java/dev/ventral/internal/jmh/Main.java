@@ -33,6 +33,9 @@ public final class Main {
   private final OptionSpec<String> docs = text("docs", "a page to update after a whole run", "");
   private final OptionSpec<Void> smoke =
       parser.accepts("smoke", "tiny sizes, to see that everything runs");
+  private final OptionSpec<Void> avx2 =
+      parser.accepts(
+          "avx2", "hold Ventral and its peers to 256-bit vectors, and leave the docs alone");
   private final OptionSpec<Void> scale =
       parser.accepts("scale", "run large work in small heaps instead");
   private final OptionSpec<Void> counts =
@@ -97,7 +100,8 @@ public final class Main {
             ? "counts"
             : options.has(scale) ? "scale" : request.onCard() ? "gpu" : "cpu";
     Page page = new Page(Path.of(last(options.valuesOf(docs))));
-    boolean publish = options.has(docs) && !options.has(smoke) && !options.has(only);
+    boolean publish =
+        options.has(docs) && !options.has(smoke) && !options.has(only) && !options.has(avx2);
     if (publish) {
       page.check(part);
     }
@@ -151,6 +155,7 @@ public final class Main {
     String command =
         "scripts/benchmark"
             + (request.engine().equals("cpu") ? "" : " --engine " + request.engine())
+            + (options.has(avx2) ? " --avx2" : "")
             + (options.has(scale) ? " --scale" : "")
             + (options.has(counts) ? " --counts" : "")
             + (options.has(baseline) ? " --baseline DIR" : "")
