@@ -46,7 +46,7 @@ final class Pictures {
           type = "omp"
           window = 3
           atoms = 32
-          sparsity = 3
+          sparsity = 1
           normalizer = "floored"
           samples = 150
           iterations = 2
