@@ -46,10 +46,6 @@ public final class Page {
     return element("h2", heading);
   }
 
-  Page subsection(String heading) {
-    return element("h3", heading);
-  }
-
   public Page paragraph(String text) {
     return element("p", text);
   }
