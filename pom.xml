@@ -36,6 +36,8 @@
     <javacpp.version>1.5.13</javacpp.version>
     <openblas.version>0.3.31-${javacpp.version}</openblas.version>
     <natives.platform>linux-x86_64</natives.platform>
+    <!-- Two test classes run at once, each in its own JVM. -->
+    <forkCount>2</forkCount>
     <test.jvm.options>--add-modules jdk.incubator.vector -Djava.awt.headless=true</test.jvm.options>
   </properties>
 
