@@ -100,6 +100,8 @@ def predict_by_preset(
         with listing.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("path", "label"), *training.items()])
         ventral("train", listing, *features, "-o", model)
+        if index == 0:  # Only extract leaves features in the cache.
+            ventral("extract", *test, "--model", model, "-o", work / f"{preset}.npy")
         rows = csv.DictReader(ventral("predict", *test, "--model", model))
         yield {work / Path(row["path"]).name: row["label"] for row in rows}
         features = ("--model", model)

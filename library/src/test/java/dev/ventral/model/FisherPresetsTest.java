@@ -132,11 +132,18 @@ class FisherPresetsTest {
   }
 
   private static Recipe small(String preset) {
-    return Recipe.preset(preset)
-        .set("input.size=48", "input.minimum=32")
-        .set("colour-codes.atoms=16", "colour-codes.samples=600", "colour-codes.iterations=2")
-        .set("fisher.components=6", "fisher.dimensions=8")
-        .set("fisher.samples=600", "fisher.iterations=3");
+    Recipe recipe =
+        Recipe.preset(preset)
+            .set("input.size=56", "input.minimum=52")
+            .set("colour-codes.atoms=16", "colour-codes.samples=600", "colour-codes.iterations=2");
+    for (Recipe.Step step : recipe.layers()) {
+      if (step.type().equals("fisher")) {
+        for (String size : List.of("components=6", "dimensions=8", "samples=600", "iterations=3")) {
+          recipe = recipe.set(step.name() + "." + size);
+        }
+      }
+    }
+    return recipe;
   }
 
   private static Model train(Recipe recipe) {

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The stages in local mode; {@link ClusterIT} has real executors. */
 class StagesTest {
@@ -92,13 +92,20 @@ class StagesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"balanced", "texture"})
-  void aFisherPresetLearnsOnShardsAndGivesTheFeaturesOfALocalRun(String preset) throws IOException {
+  @CsvSource({"balanced, 52", "texture, 32"})
+  void aFisherPresetLearnsOnShardsAndGivesTheFeaturesOfALocalRun(String preset, int side)
+      throws IOException {
     Recipe recipe =
         Recipe.preset(preset)
-            .set("input.size=56", "fisher.components=6", "fisher.dimensions=8")
-            .set("fisher.samples=900", "colour-codes.atoms=16", "colour-codes.samples=600")
-            .set("colour-codes.iterations=2");
+            .set("input.size=" + side, "input.minimum=" + side)
+            .set("colour-codes.atoms=16", "colour-codes.samples=200", "colour-codes.iterations=2");
+    for (Recipe.Step step : recipe.layers()) {
+      if (step.type().equals("fisher")) {
+        for (String size : List.of("components=6", "dimensions=8", "samples=90", "iterations=3")) {
+          recipe = recipe.set(step.name() + "." + size);
+        }
+      }
+    }
     VentralModel stage = estimator(3).setRecipe(recipe).fit(images);
     assertThat(Pictures.found(stage.transform(images).collectAsList()))
         .isEqualTo(Pictures.locally(stage.model(), folder));

@@ -30,6 +30,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -107,23 +108,22 @@ class ReportsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"balanced", "texture"})
-  void aFisherPresetShowsItsGaussiansAndExplains(String preset) throws IOException {
-    Path small =
-        Files.writeString(
-            here.resolve("small.toml"),
-            """
-            include = "%s"
-            layer.input.size = 56
-            layer.colour-codes = { atoms = 16, samples = 500, iterations = 2 }
-            layer.fisher = { components = 5, dimensions = 8, samples = 500, iterations = 2 }
-            """
-                .formatted(preset));
+  @CsvSource({"balanced, fisher wide-fisher", "texture, fisher"})
+  void aFisherPresetShowsItsGaussiansAndExplains(String preset, String layers) throws IOException {
+    List<String> mixtures = List.of(layers.split(" "));
+    StringBuilder recipe =
+        new StringBuilder("include = '%s'\nlayer.input.size = 52\n".formatted(preset))
+            .append("layer.colour-codes = { atoms = 16, samples = 60, iterations = 2 }\n");
+    for (String layer : mixtures) {
+      recipe.append(
+          "layer.%s = { components = 5, dimensions = 8, samples = 30 }\n".formatted(layer));
+    }
+    Path small = Files.writeString(here.resolve("small.toml"), recipe);
     Path trained = here.resolve("small.ventral");
     Run.of("train", photos, "--config", small, "-o", trained).succeeded();
     String page = report("inspect", trained);
     assertThat(page).contains("16 atoms", "Layer fisher", "The mixture has 5.", "strongest edge");
-    assertThat(images(page)).isEqualTo(1 + 5);
+    assertThat(images(page)).isEqualTo(1 + 5 * mixtures.size());
     Path heat = here.resolve("heat");
     Run.of("predict", photos.resolve("level/0.png"), "--model", trained, "--explain", heat)
         .succeeded();

@@ -64,7 +64,9 @@ class LibraryTest {
   void aFisherPresetLearnsAndExplainsOnTheDeviceAsOnTheProcessor(String preset) throws IOException {
     Model model =
         new Trainer(CUDA)
-            .train(small(preset).set("input.size=40", "input.minimum=1"), stripes(0, 1));
+            .train(
+                small(preset).set(preset.equals("texture") ? "input.size=40" : "input.size=56"),
+                stripes(0, 1));
     List<ImageSource> images = stripes(4, 5).images().subList(0, 1);
     assertAlike(features(model, CUDA, images), features(model, CPU, images));
     try (Predictor device = model.open(CUDA);

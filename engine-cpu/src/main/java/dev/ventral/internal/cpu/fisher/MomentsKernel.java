@@ -25,7 +25,7 @@ final class MomentsKernel implements HostKernel {
   /** The most points in a block. */
   static final int BLOCK = 128;
 
-  private static final int LEAST_BLOCKS_PER_TASK = 2;
+  private static final int LEAST_BLOCKS_PER_TASK = 4;
 
   /** Each task has sums of its own, so their number and their size in all are bounded. */
   private static final int MOST_TASKS = 64;
