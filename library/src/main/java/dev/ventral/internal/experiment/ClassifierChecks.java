@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.DoubleSupplier;
@@ -98,11 +99,16 @@ public final class ClassifierChecks implements Experiment {
       drawn.stream().skip(size).forEach(test::add);
     }
 
+    removeCopies(test, training);
+
     Model model = new Trainer(job).train(recipe, Dataset.of(training));
+    Trainer retrainer = new Trainer(job).keeping(model);
+    // Unlike a predictor, a trainer leaves the test images' features in the cache for the draws.
+    Evaluation heldOut = retrainer.evaluate(recipe, Dataset.of(training), Dataset.of(test));
     List<Findings.Row> accuracy = new ArrayList<>();
     List<Findings.Row> confidence = new ArrayList<>();
     try (Predictor predictor = model.open(job)) {
-      Evaluation heldOut = predictor.evaluate(Dataset.of(test));
+
       accuracy.add(row("held out", heldOut));
       confidence.add(row("calibration error", heldOut.calibrationError().orElseThrow()));
       confidence.add(row("test images answered (%)", heldOut.coverage(SURE).answered()));
@@ -115,7 +121,6 @@ public final class ClassifierChecks implements Experiment {
         confidence.add(row("unrelated pictures answered (%)", answered(predictor, unrelated)));
       }
     }
-    Trainer retrainer = new Trainer(job).keeping(model);
     accuracy.add(
         row("cross-validated", retrainer.crossValidate(recipe, Dataset.of(training), FOLDS)));
     accuracy.add(unequalClasses(retrainer, recipe, training, test, job));
@@ -137,6 +142,19 @@ public final class ClassifierChecks implements Experiment {
             "Features are learned once, from the training images. With a cache they are extracted once."));
   }
 
+  private static void removeCopies(List<Dataset.Entry> test, List<Dataset.Entry> training)
+      throws IOException {
+    Set<String> trained = new HashSet<>();
+    for (Dataset.Entry entry : training) {
+      trained.add(entry.image().digest());
+    }
+    for (Iterator<Dataset.Entry> rest = test.iterator(); rest.hasNext(); ) {
+      if (trained.contains(rest.next().image().digest())) {
+        rest.remove();
+      }
+    }
+  }
+
   private static Findings.Row unequalClasses(
       Trainer trainer,
       Recipe recipe,
@@ -154,9 +172,7 @@ public final class ClassifierChecks implements Experiment {
       }
       Dataset tested =
           Dataset.of(test.stream().filter(image -> classes.contains(image.label())).toList());
-      try (Predictor predictor = trainer.train(recipe, Dataset.of(kept)).open(job)) {
-        draws.add(predictor.evaluate(tested));
-      }
+      draws.add(trainer.evaluate(recipe, Dataset.of(kept), tested));
     }
     return Findings.Row.ofAccuracy(
         "unequal classes",
