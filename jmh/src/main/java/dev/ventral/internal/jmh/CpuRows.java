@@ -67,8 +67,9 @@ final class CpuRows {
                 .withTarget(sgemm / (0.6 * HMAX_DENSE_GIGAFLOP))
                 .withPeers(peers.hmax()));
     table.measure("MI-KSVD, 100,000 × 768, 1,000 atoms", this::learning);
-    table.measure(Preset.DEFAULT.label(), work -> preset(Preset.DEFAULT));
-    table.measure(Preset.HMP_FAST.label(), work -> preset(Preset.HMP_FAST));
+    for (Preset preset : List.of(Preset.DEFAULT, Preset.HMP_FAST, Preset.TEXTURE)) {
+      table.measure(preset.label(), work -> preset(preset));
+    }
     for (Operation operation : Operation.values()) {
       table.measure(operation.label(), work -> operation(operation));
     }

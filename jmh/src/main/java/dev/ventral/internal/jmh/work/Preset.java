@@ -15,6 +15,7 @@ public enum Preset {
   HMAX("hmax", 140, 140, 16, 2048),
   HMP_FAST("hmp-fast", 300, 200, 32, 2048),
   DEFAULT(Recipe.presets().get(0), 300, 200, 8, 1024),
+  TEXTURE("texture", 200, 200, 8, 256),
   BEST("best", 300, 200, 4, 512);
 
   private static final int TRAINING_PICTURES = 8;
@@ -66,7 +67,21 @@ public enum Preset {
   Recipe brief(Size size) {
     return with(
         size == Size.SMOKE
-            ? Map.of("iterations", 1, "samples", 64, "atoms", 12, "count", 8, "size", 64)
+            ? Map.of(
+                "iterations",
+                1,
+                "samples",
+                64,
+                "atoms",
+                12,
+                "count",
+                8,
+                "components",
+                4,
+                "dimensions",
+                8,
+                "size",
+                64)
             : Map.of("iterations", 1, "samples", 4000));
   }
 
