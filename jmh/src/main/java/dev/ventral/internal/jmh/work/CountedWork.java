@@ -157,9 +157,13 @@ public enum CountedWork {
     meter.stop(1);
   }
 
-  /** With the kernels off only a model's sizes matter, and the emulator learns one at no cost. */
+  /**
+   * With the kernels off only a model's sizes matter, and the emulator learns one at no cost. Its
+   * made-up values would fail the eigenproblems that the other presets solve.
+   */
   private static Model model(Preset preset, Setup setup) throws IOException {
-    Job learning = Job.defaults().withEngine(setup.sampleOnly ? "cpu" : "cuda");
+    boolean madeUp = !setup.sampleOnly && (preset == Preset.MHMP || preset == Preset.HMAX);
+    Job learning = Job.defaults().withEngine(madeUp ? "cuda" : "cpu");
     return preset.model(setup.size, preset.pictures(setup.images), learning, setup.models);
   }
 
