@@ -31,6 +31,7 @@ class BrowserIT {
     Program.require(chromium.isPresent(), "chromium");
     Path photos = Samples.photos(here, 3);
     Path model = Samples.model(here, photos);
+    Samples.unseenPhotos(here, 3);
     Files.move(
         photos.resolve("level"),
         photos.resolve("<!--<script><img src=x onerror=\"document.title='run'\">"));
@@ -50,7 +51,7 @@ class BrowserIT {
                 .matcher(browser.out())
                 .results()
                 .map(match -> match.group(1)))
-        .containsExactly("comparison", "lines", "accuracies", "confusion");
+        .containsExactly("comparison", "lines", "accuracies", "confusion", "lines");
     assertThat(browser.out())
         .contains("<title>echo</title>", "<td>&lt;!--&lt;script&gt;&lt;img src=x")
         .doesNotContain("<img src=\"x\"");

@@ -29,7 +29,7 @@ class InstallationIT {
     assertThat(complaints(demo)).singleElement().asString().startsWith("Drew 300 pictures");
     assertThat(here.resolve("ventral-demo/index.html"))
         .content()
-        .contains("Most confident mistakes", "Layer fisher");
+        .contains("Most likely to be mislabelled", "Layer fisher");
     assertThat(Model.load(here.resolve("ventral-demo/shapes.ventral")).labels()).hasSize(6);
   }
 
@@ -127,6 +127,7 @@ class InstallationIT {
         .asString()
         .startsWith("warning: engine cpu")
         .contains("slower");
+    Samples.unseenPhotos(here, 3);
     assertThat(
             Run.of("evaluate", here.resolve("photos"), "--model", here.resolve("m.ventral")).out())
         .contains("100.0%");

@@ -50,11 +50,9 @@ final class Program {
   static synchronized Path script() throws IOException, InterruptedException {
     if (installation == null) {
       Path archive = Path.of(System.getProperty("ventral.archive"));
-      Path folder = archive.resolveSibling("unpacked for tests");
-      new Program(archive.getParent(), "rm", "-rf", folder).run().succeeded();
-      new Program(Files.createDirectory(folder), "tar", "xzf", archive, "--strip-components=1")
-          .run()
-          .succeeded();
+      // Test classes run in several JVMs at once, so each has a copy of its own.
+      Path folder = Files.createTempDirectory(archive.getParent(), "unpacked for tests ");
+      new Program(folder, "tar", "xzf", archive, "--strip-components=1").run().succeeded();
       installation = folder;
     }
     return installation.resolve("bin/ventral");
