@@ -53,8 +53,8 @@ public final class DemoCommand extends Subcommand {
     console.note(
         "Drew %d pictures of %d shapes; training on %d of them."
             .formatted(training.size() + test.size(), training.classes().size(), training.size()));
-    Recipe recipe = Recipe.preset(Recipe.presets().get(0)).set("input.size=" + SIDE);
-    Model model = new Trainer(job).train(recipe, training);
+
+    Model model = new Trainer(job).train(briefDefault(), training);
     model.save(modelFile);
     Page page =
         new Page("Ventral demo")
@@ -80,6 +80,17 @@ public final class DemoCommand extends Subcommand {
                         "Pictures:", folder.resolve("train") + " and " + folder.resolve("test")),
                     List.of("Model:", modelFile.toString()),
                     List.of("Report:", report.toString()))));
+  }
+
+  /** Returns the default preset with less learning, of which simple drawings need little. */
+  private static Recipe briefDefault() {
+    Recipe recipe = Recipe.preset(Recipe.presets().get(0)).set("input.size=" + SIDE);
+    for (Recipe.Step layer : recipe.layers()) {
+      if (layer.settings().asMap().keySet().containsAll(List.of("samples", "iterations"))) {
+        recipe = recipe.set(layer.name() + ".samples=10000", layer.name() + ".iterations=4");
+      }
+    }
+    return recipe;
   }
 
   private Dataset draw(String part, int perClass, Job job) throws IOException {
