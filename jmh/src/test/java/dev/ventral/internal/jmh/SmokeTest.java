@@ -60,7 +60,7 @@ class SmokeTest {
     new GpuRows(request, new PythonPeers(request), table).measure();
 
     assertThat(table.complete()).isTrue();
-    assertThat(table.rows()).hasSize(13).allMatch(row -> row.rate() > 0);
+    assertThat(table.rows()).hasSize(15).allMatch(row -> row.rate() > 0);
   }
 
   @Test
