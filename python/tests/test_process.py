@@ -91,6 +91,8 @@ ENDLESS = {
 
 @pytest.mark.parametrize("work", ENDLESS)
 def test_ctrl_c_stops_the_work_and_leaves_java_usable(work, images, features):
+    # A shell starts its background jobs with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     pressed = threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT])
     pressed.start()
     try:
