@@ -5,8 +5,8 @@ import dev.ventral.engine.Array;
 /**
  * Where in a picture the evidence for its label lies.
  *
- * <p>Each feature is the maximum of one code, so its share of the score belongs to the pixels that
- * this code saw. The evidence and the offset add up to the prediction's score.
+ * <p>Each feature's share of the score belongs to the pixels that shaped it. The evidence and the
+ * offset add up to the prediction's score.
  *
  * @param prediction the prediction that is explained
  * @param picture the resized image, {@code [height, width, channels]}
