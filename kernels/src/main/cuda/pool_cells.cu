@@ -19,15 +19,15 @@ struct Item {
 // No row of the codes has more than `widest` entries, which is at least 1.
 extern "C" __global__ void __launch_bounds__(WARPS * WARP)
     poolCells(const Item* items, int firstItem, const Entry* codes, int widest, int side,
-              Entry* pooled) {
+              int padding, Entry* pooled) {
   __shared__ int bands[WARPS][BAND];
   int(&band)[BAND] = bands[warpInBlock()];
   Item item = items[firstItem + blockIdx.y];
   int atoms = item.atoms;
 
   for (Long cell = warpInGrid(); cell < item.cellCount; cell += warpsInGrid()) {
-    int top = (int)cell / (int)item.across * side, left = (int)cell % (int)item.across * side;
-    const Span* corner = item.codes + top * item.width + left;
+    int top = (int)cell / (int)item.across * side - padding;
+    int left = (int)cell % (int)item.across * side - padding;
     Span row = {(int)(item.firstEntry + cell * item.room), 0};
     for (int first = 0; first < 2 * atoms; first += BAND) {
       int channels = min(BAND, 2 * atoms - first);
@@ -35,7 +35,9 @@ extern "C" __global__ void __launch_bounds__(WARPS * WARP)
       __syncwarp();
       for (int slot = laneIndex(); slot < side * side * widest; slot += WARP) {
         int position = slot / widest, e = slot % widest;
-        Span code = corner[position / side * item.width + position % side];
+        int y = top + position / side, x = left + position % side;
+        if (y < 0 || x < 0) continue;
+        Span code = item.codes[y * item.width + x];
         if (e >= code.count) continue;
         Entry entry = codes[code.start + e];
         int channel = (entry.value < 0 ? atoms : 0) + entry.column - first;

@@ -10,12 +10,26 @@ struct Item {
   int* pooled;  // [cells, 2 * atoms], zeroed by the caller; positive half, then negative
 };
 
+// The weights are divided by the largest first, so that their squares cannot overflow.
+__device__ float normOf(const Entry* code, int count) {
+  float largest = 0, squares = 0;
+  for (int e = 0; e < count; e++) largest = fmaxf(largest, fabsf(code[e].value));
+  for (int e = 0; e < count && largest > 0; e++) {
+    float share = code[e].value / largest;
+    squares += share * share;
+  }
+  return largest * sqrtf(squares);
+}
+
+// If leastNorm is above 0, each code is divided by the larger of that and its norm.
 extern "C" __global__ void poolPyramid(const Item* items, int firstItem, const Entry* entries,
-                                       const Long* grids, int gridCount) {
+                                       const Long* grids, int gridCount, float leastNorm) {
   Item item = items[firstItem + blockIdx.y];
   for (Long at = threadInGrid(); at < item.height * item.width; at += threadsInGrid()) {
     Span code = item.codes[at];
     Long y = at / item.width, x = at % item.width;
+    float scale = 1;
+    if (leastNorm > 0) scale = 1 / fmaxf(leastNorm, normOf(entries + code.start, code.count));
     Long firstCell = 0;
     for (int level = 0; level < gridCount; level++) {
       Long grid = grids[level];
@@ -24,7 +38,7 @@ extern "C" __global__ void poolPyramid(const Item* items, int firstItem, const E
       for (int e = 0; e < code.count; e++) {
         Entry entry = entries[code.start + e];
         atomicMax(cell + (entry.value < 0 ? item.atoms : 0) + entry.column,
-                  __float_as_int(fabsf(entry.value)));
+                  __float_as_int(fabsf(scale * entry.value)));
       }
       firstCell += grid * grid;
     }

@@ -12,14 +12,29 @@ import java.util.List;
  * come in the order given, and their cells row by row. An empty cell is zero.
  *
  * @param grids the number of cells along each side of each grid
+ * @param floor if above 0, each code is first divided by the larger of this and its norm
  */
-public record PoolPyramid(List<Integer> grids) implements Op {
+public record PoolPyramid(List<Integer> grids, float floor) implements Op {
   /** Checks and copies the grids. */
   public PoolPyramid {
     grids = List.copyOf(grids);
     if (grids.isEmpty() || Collections.min(grids) < 1) {
       throw new IllegalArgumentException("a pyramid needs grids of at least 1 cell, not " + grids);
     }
+    if (!Float.isFinite(floor) || floor < 0) {
+      throw new IllegalArgumentException(
+          "a pyramid's floor must be finite and at least 0, not " + floor);
+    }
+  }
+
+  /** Pools the codes as they are. */
+  public PoolPyramid(List<Integer> grids) {
+    this(grids, 0);
+  }
+
+  /** Returns what the weights of a code with this sum of squares are multiplied by. */
+  public float scaleFor(double squares) {
+    return floor == 0 ? 1 : (float) (1 / Math.max(floor, Math.sqrt(squares)));
   }
 
   /** Returns the grid row, or column, that holds one of {@code extent} rows or columns. */

@@ -22,10 +22,13 @@ final class PoolingCases {
     PoolingCases all = new PoolingCases();
     Stream.of(Reduction.values()).forEach(all::sliding);
     for (int side : List.of(1, 3, 4, 9)) {
-      all.codes("side " + side, new PoolCells(side), side == 3);
+      all.codes("side " + side, new PoolCells(side), Agreement.EXACT, side == 3);
     }
+    all.codes("side 3, padding 2", new PoolCells(3, 2), Agreement.EXACT, true);
+    all.codes("side 9, padding 3", new PoolCells(9, 3), Agreement.EXACT, false);
+    all.codes("floored norms", new PoolPyramid(List.of(1, 2), 1.5f), Agreement.SUMMED, false);
     for (List<Integer> grids : List.of(List.of(1, 2, 4), List.of(3, 1), List.of(7))) {
-      all.codes("grids " + grids, new PoolPyramid(grids), grids.size() == 3);
+      all.codes("grids " + grids, new PoolPyramid(grids), Agreement.EXACT, grids.size() == 3);
     }
     return all.cases;
   }
@@ -56,9 +59,9 @@ final class PoolingCases {
             .item(Stream.generate(() -> inputs.gaussian(5, 6, 3)).limit(5).toArray(Array[]::new)));
   }
 
-  private void codes(String name, Op op, boolean stressed) {
+  private void codes(String name, Op op, Agreement agreement, boolean stressed) {
     Case codes =
-        new Case(name, op, Agreement.EXACT)
+        new Case(name, op, agreement)
             .items(inputs.tied(10, 13, 7), inputs.scattered(0.07, 19, 28, 75))
             .items(inputs.gaussian(1, 1, 1), inputs.gaussian(3, 2, 33), inputs.gaussian(0, 5, 4))
             .items(inputs.scattered(0, 9, 9, 16), inputs.scattered(0.01, 9, 10, 1025));

@@ -36,10 +36,10 @@ final class Pooling {
   static void cells(PoolCells op, List<Array> inputs, Array output) {
     Array codes = inputs.get(0);
     int across = output.shape().extent(1);
-    for (int y = 0; y < output.shape().extent(0) * op.side(); y++) {
-      for (int x = 0; x < across * op.side(); x++) {
-        int cell = y / op.side() * across + x / op.side();
-        signedMax(codes, y * codes.shape().extent(1) + x, output, cell);
+    for (int y = 0; y + op.padding() < output.shape().extent(0) * op.side(); y++) {
+      for (int x = 0; x + op.padding() < across * op.side(); x++) {
+        int cell = (y + op.padding()) / op.side() * across + (x + op.padding()) / op.side();
+        signedMax(codes, y * codes.shape().extent(1) + x, 1, output, cell);
       }
     }
   }
@@ -54,17 +54,26 @@ final class Pooling {
         for (int x = 0; x < width; x++) {
           int cell =
               PoolPyramid.cellOf(y, height, grid) * grid + PoolPyramid.cellOf(x, width, grid);
-          signedMax(codes, y * width + x, output, firstCell + cell);
+          float scale = op.scaleFor(squares(codes, y * width + x));
+          signedMax(codes, y * width + x, scale, output, firstCell + cell);
         }
       }
       firstCell += grid * grid;
     }
   }
 
-  private static void signedMax(Array codes, int position, Array pooled, int cell) {
+  private static double squares(Array codes, int position) {
+    double sum = 0;
+    for (int atom = 0; atom < codes.shape().columns(); atom++) {
+      sum += Math.pow(codes.get(position, atom), 2);
+    }
+    return sum;
+  }
+
+  private static void signedMax(Array codes, int position, float scale, Array pooled, int cell) {
     int atoms = codes.shape().columns();
     for (int atom = 0; atom < atoms; atom++) {
-      float weight = codes.get(position, atom);
+      float weight = scale * codes.get(position, atom);
       int at = 2 * atoms * cell + (weight < 0 ? atoms : 0) + atom;
       pooled.data()[at] = Math.max(pooled.data()[at], Math.abs(weight));
     }

@@ -27,7 +27,6 @@ import dev.ventral.layer.Figure;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Local;
-import dev.ventral.layer.Parts;
 import dev.ventral.layer.Revealing;
 import dev.ventral.layer.Settings;
 import dev.ventral.layer.Shardable;
@@ -68,6 +67,11 @@ public final class OmpLayer implements Layer, Local, Drawable, Revealing, Sharda
   @Override
   public Window window(int part) {
     return window;
+  }
+
+  @Override
+  public int inputPart(int part) {
+    return part;
   }
 
   /** Returns what the dictionary is learned for. */
@@ -113,7 +117,8 @@ public final class OmpLayer implements Layer, Local, Drawable, Revealing, Sharda
                 objective().sparsity(),
                 0,
                 FLOOR));
-    return (scope, inputs) -> Parts.of(scope.apply(plan, inputs.get(0).only()));
+    return (scope, inputs) ->
+        Offsets.parts(inputs.get(0).tensors().stream().map(map -> scope.apply(plan, map)).toList());
   }
 
   @Override
@@ -207,7 +212,8 @@ public final class OmpLayer implements Layer, Local, Drawable, Revealing, Sharda
     return training.visit(
         Math.max(0, images - offset),
         (scope, inputs, first) -> {
-          Tensor maps = inputs.get(0).only();
+          // Maps at other offsets have the same statistics.
+          Tensor maps = inputs.get(0).tensors().get(0);
           List<Array> positions = new ArrayList<>();
           for (int item = 0; item < maps.items(); item++) {
             int image = offset + first + item;

@@ -1,5 +1,6 @@
 package dev.ventral.internal.hmp;
 
+import dev.ventral.engine.op.PoolPyramid;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Setting;
@@ -10,6 +11,8 @@ import java.util.List;
 public final class PyramidType implements LayerType {
   private static final Setting<List<Integer>> GRIDS =
       Setting.integers("grids", List.of(1, 2, 4), 1, 16, "cells along each side of each grid");
+  private static final Setting<Double> FLOOR =
+      Setting.number("floor", 0, 0, 100, "above 0, each code is first divided by max(norm, floor)");
 
   @Override
   public String name() {
@@ -18,11 +21,11 @@ public final class PyramidType implements LayerType {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(GRIDS);
+    return List.of(GRIDS, FLOOR);
   }
 
   @Override
   public Layer create(Settings settings) {
-    return new PyramidLayer(settings.get(GRIDS));
+    return new PyramidLayer(new PoolPyramid(settings.get(GRIDS), settings.get(FLOOR).floatValue()));
   }
 }

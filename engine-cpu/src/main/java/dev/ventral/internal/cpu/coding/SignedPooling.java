@@ -23,13 +23,14 @@ final class SignedPooling {
             codes.entries() / Math.max(1, down),
             (from, to) -> {
               for (int row = from; row < to; row++) {
-                rows[row] = rowOfCells(codes, op.side(), row, across);
+                rows[row] = rowOfCells(codes, op, row, across);
               }
             });
     return stack(rows, shape);
   }
 
-  static Array pyramid(PoolPyramid op, SparseArray codes, Shape shape) {
+  static Array pyramid(PoolPyramid op, SparseArray input, Shape shape) {
+    SparseArray codes = op.floor() == 0 ? input : scaled(op, input);
     int height = codes.shape().extent(0);
     int width = codes.shape().extent(1);
     Array pooled = Array.zeros(shape);
@@ -47,11 +48,29 @@ final class SignedPooling {
     return pooled;
   }
 
-  private static SparseArray rowOfCells(SparseArray codes, int side, int row, int across) {
+  private static SparseArray scaled(PoolPyramid op, SparseArray codes) {
+    int[] starts = codes.starts();
+    float[] weights = codes.values().clone();
+    for (int position = 0; position < codes.shape().rows(); position++) {
+      double squares = 0;
+      for (int entry = starts[position]; entry < starts[position + 1]; entry++) {
+        squares += (double) weights[entry] * weights[entry];
+      }
+      float scale = op.scaleFor(squares);
+      for (int entry = starts[position]; entry < starts[position + 1]; entry++) {
+        weights[entry] *= scale;
+      }
+    }
+    return SparseArray.of(codes.shape(), starts, codes.columns(), weights);
+  }
+
+  private static SparseArray rowOfCells(SparseArray codes, PoolCells op, int row, int across) {
+    int side = op.side();
     int width = codes.shape().extent(1);
     int channels = 2 * codes.shape().columns();
-    int top = row * side * width;
-    int most = codes.starts()[top + side * width] - codes.starts()[top];
+    int bottom = (row + 1) * side - op.padding();
+    int top = Math.max(0, bottom - side);
+    int most = codes.starts()[bottom * width] - codes.starts()[top * width];
     int[] starts = new int[across + 1];
     // The scan below writes one slot past the last entry that it keeps.
     int[] columns = new int[most + 1];
@@ -59,8 +78,10 @@ final class SignedPooling {
     float[] cell = new float[channels];
     int next = 0;
     for (int x = 0; x < across; x++) {
-      for (int y = 0; y < side; y++) {
-        pool(codes, top + y * width + x * side, side, cell, 0);
+      int right = (x + 1) * side - op.padding();
+      int left = Math.max(0, right - side);
+      for (int y = top; y < bottom; y++) {
+        pool(codes, y * width + left, right - left, cell, 0);
       }
       for (int channel = 0; channel < channels; channel++) {
         columns[next] = channel;

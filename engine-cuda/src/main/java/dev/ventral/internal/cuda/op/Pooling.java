@@ -84,6 +84,7 @@ final class Pooling {
           codes.entries(),
           widest,
           op.side(),
+          op.padding(),
           cells.entries());
       return List.of(cells);
     };
@@ -115,7 +116,8 @@ final class Pooling {
           work.striding(Grid.ofThreads(codes.most(Shape::rows))),
           codes.entries(),
           sides,
-          grids.size());
+          grids.size(),
+          op.floor());
       return List.of(pooled);
     };
   }
