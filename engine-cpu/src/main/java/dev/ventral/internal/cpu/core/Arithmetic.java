@@ -22,9 +22,14 @@ public interface Arithmetic {
   /** Returns the columns of a panel. */
   int panelWidth();
 
+  /** Returns whether a left factor must be transposed into panels, as {@link LeftFactors} does. */
+  default boolean takesLeftInPanels() {
+    return false;
+  }
+
   /**
    * Sets {@code out} to the product of {@code left [rows, depth]} and a panel {@code [depth,
-   * panelWidth]}, or adds the product to it.
+   * panelWidth]}, or adds the product to it. The depth is at least 1.
    *
    * <p>Both {@code left} and {@code out} must have room for {@code rows} rounded up to {@link
    * #TILE_ROWS}. The extra rows may hold anything, and may be overwritten in {@code out}.

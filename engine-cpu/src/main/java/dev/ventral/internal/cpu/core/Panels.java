@@ -7,15 +7,15 @@ public final class Panels {
   /** The depth of a panel that stays in cache while every row passes over it. */
   public static final int DEPTH_STEP = 256;
 
-  private final Arithmetic arithmetic;
+  private final CpuResources cpu;
   private final int depth;
   private final int count;
   private final Rows values;
 
   /** Packs filters {@code [m, depth]}. */
   public Panels(CpuResources cpu, Array filters) {
-    arithmetic = cpu.arithmetic();
-    int width = arithmetic.panelWidth();
+    this.cpu = cpu;
+    int width = cpu.arithmetic().panelWidth();
     depth = filters.shape().columns();
     count = Sizes.pieces(filters.shape().rows(), width);
     values = Rows.zeros(Math.multiplyExact(count, depth), width);
@@ -45,14 +45,12 @@ public final class Panels {
   public void multiply(Rows left, int rows, Rows out) {
     int step = Sizes.even(depth, DEPTH_STEP);
     for (int done = 0; done < depth; done += step) {
-      for (int index = 0; index < count; index++) {
-        arithmetic.multiply(
-            left.from(0, done),
-            rows,
-            Math.min(step, depth - done),
-            panel(index).from(done, 0),
-            out.from(0, index * values.stride()),
-            done > 0);
+      try (LeftFactors slice =
+          LeftFactors.of(cpu, left.from(0, done), rows, Math.min(step, depth - done))) {
+        for (int index = 0; index < count; index++) {
+          slice.multiply(
+              0, panel(index).from(done, 0), out.from(0, index * values.stride()), done > 0);
+        }
       }
     }
   }

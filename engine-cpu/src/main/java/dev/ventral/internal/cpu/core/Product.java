@@ -9,9 +9,6 @@ import dev.ventral.engine.op.MatMul;
 public final class Product {
   private static final int BLOCK = 400;
 
-  /** A gap after packed rows, which keeps them from falling in the same cache sets. */
-  private static final int GAP = 16;
-
   private final CpuResources cpu;
   private final MatMul op;
   private final Rows left;
@@ -56,18 +53,21 @@ public final class Product {
     int breadth = Math.min(block, columns - first);
     boolean diagonal = symmetric && top == first;
     Buffers buffers = cpu.buffers();
-    Rows packed = Rows.scratch(buffers, block, DEPTH_STEP + GAP);
+
     Rows panel = Rows.scratch(buffers, DEPTH_STEP, width);
     Rows sums = Rows.scratch(buffers, block, block);
     int step = Sizes.even(depth, DEPTH_STEP);
     for (int done = 0; done < depth; done += step) {
       int length = Math.min(step, depth - done);
-      pack(left, op.transposeLeft(), top, done, height, length, packed);
-      for (int column = 0; column < breadth; column += width) {
-        int used = Math.min(width, breadth - column);
-        pack(right, op.transposeRight(), done, first + column, length, used, panel);
-        int needed = diagonal ? column + used : height;
-        cpu.arithmetic().multiply(packed, needed, length, panel, sums.from(0, column), done > 0);
+      Rows slice = op.transposeLeft() ? left.from(done, top) : left.from(top, done);
+      try (LeftFactors packed =
+          LeftFactors.copyOf(cpu, slice, op.transposeLeft(), height, length)) {
+        for (int column = 0; column < breadth; column += width) {
+          int used = Math.min(width, breadth - column);
+          right.copyBlock(op.transposeRight(), done, first + column, length, used, panel);
+          int needed = diagonal ? column + used : height;
+          packed.multiply(0, needed, panel, sums.from(0, column), done > 0);
+        }
       }
     }
     if (diagonal) {
@@ -78,16 +78,6 @@ public final class Product {
       sums.transposeTo(out.from(first, top), height, breadth);
     }
     sums.copyTo(out.from(top, first), height, breadth);
-    buffers.give(packed.data(), panel.data(), sums.data());
-  }
-
-  /** Copies a block of a factor, whose place and size are given after any transposition. */
-  private static void pack(
-      Rows factor, boolean transposed, int top, int first, int height, int breadth, Rows target) {
-    if (transposed) {
-      factor.from(first, top).transposeTo(target, breadth, height);
-    } else {
-      factor.from(top, first).copyTo(target, height, breadth);
-    }
+    buffers.give(panel.data(), sums.data());
   }
 }

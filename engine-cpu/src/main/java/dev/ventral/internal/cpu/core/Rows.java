@@ -74,6 +74,18 @@ public record Rows(float[] data, int at, int stride) {
     }
   }
 
+  /**
+   * Copies a block of this matrix, or of its transpose. The block's place and size are given after
+   * any transposition.
+   */
+  void copyBlock(boolean transposed, int top, int first, int height, int breadth, Rows target) {
+    if (transposed) {
+      from(first, top).transposeTo(target, breadth, height);
+    } else {
+      from(top, first).copyTo(target, height, breadth);
+    }
+  }
+
   private static int length(int rows, int stride) {
     long length = ALIGNED + (long) rows * stride;
     if (length > Integer.MAX_VALUE - 8) {

@@ -18,6 +18,9 @@ final class VectorArithmetic extends PlainArithmetic {
   /** Sums of squares below this may have lost terms to underflow. */
   private static final double TINY = 1e-25;
 
+  /** The rows of a panel that stay in the first-level cache. */
+  private static final int CACHED_DEPTH = Integer.getInteger("cd", 128);
+
   private VectorArithmetic() {}
 
   static Arithmetic load() {
@@ -40,20 +43,64 @@ final class VectorArithmetic extends PlainArithmetic {
   }
 
   @Override
+  public boolean takesLeftInPanels() {
+    return !WIDE;
+  }
+
+  @Override
   public void multiply(Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
-    float[] a = left.data();
-    float[] b = panel.data();
-    float[] c = out.data();
-    for (int row = 0; row < rows; row += WIDE ? TILE_ROWS : VectorTile.NARROW_ROWS) {
-      int aAt = left.start(row);
-      int cAt = out.start(row);
+    VectorTile.checkLengths(left.data(), panel.data(), out.data());
+    int step = Sizes.even(depth, CACHED_DEPTH);
+    for (int done = 0; done < depth; done += step) {
+      int length = Math.min(step, depth - done);
       if (WIDE) {
-        VectorTile.wide(a, aAt, left.stride(), depth, b, panel.at(), c, cAt, out.stride(), add);
+        multiplyWide(left.from(0, done), rows, length, panel.from(done, 0), out, add || done > 0);
       } else {
-        int last = Math.min(VectorTile.NARROW_ROWS, rows - row) - 1;
-        VectorTile.narrow(
-            a, aAt, left.stride(), last, depth, b, panel.at(), c, cAt, out.stride(), add);
+        for (int first = 0; first < rows; first += PANEL) {
+          multiplyNarrow(
+              left.from(first / PANEL * depth + done, 0),
+              Math.min(PANEL, rows - first),
+              length,
+              panel.from(done, 0),
+              out.from(first, 0),
+              add || done > 0);
+        }
       }
+    }
+  }
+
+  private static void multiplyWide(
+      Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
+    for (int row = 0; row < rows; row += TILE_ROWS) {
+      VectorTile.wide(
+          left.data(),
+          left.start(row),
+          left.stride(),
+          depth,
+          panel.data(),
+          panel.at(),
+          out.data(),
+          out.start(row),
+          out.stride(),
+          add);
+    }
+  }
+
+  private static void multiplyNarrow(
+      Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
+    for (int row = 0; row < rows; row += VectorTile.NARROW_ROWS) {
+      int last = Math.min(VectorTile.NARROW_ROWS, rows - row) - 1;
+      VectorTile.narrow(
+          left.data(),
+          left.at() + row,
+          last,
+          depth,
+          panel.data(),
+          panel.at(),
+          out.data(),
+          out.start(row),
+          out.stride(),
+          add);
     }
   }
 

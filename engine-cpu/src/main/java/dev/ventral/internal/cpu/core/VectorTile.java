@@ -6,18 +6,34 @@ import static dev.ventral.internal.cpu.core.Simd.PANEL;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 
+import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.FloatVector;
 
 /**
  * The micro-kernels of every product: a few rows times one panel, with all the sums in registers.
  * Each sets {@code c} to {@code a b}, or adds that to it. Sum {@code cRV} is vector V of row R.
+ *
+ * <p>Their form is for C2. The loops test at the end, because a path round a loop makes it copy
+ * every sum between registers in some compilations. Indices are masked, because it folds a constant
+ * into an address only if their sum cannot overflow.
  */
 final class VectorTile {
   static final int NARROW_ROWS = 3;
 
+  /** The longest array that a tile may be given. It is also the mask of indices. */
+  private static final int LONGEST = (1 << 30) - 1;
+
   private VectorTile() {}
 
-  /** For 32 registers: four rows, and panels of five vectors. */
+  /** Refuses arrays whose indices the masks would change. */
+  static void checkLengths(float[] a, float[] b, float[] c) {
+    if (a.length > LONGEST / 2 || b.length > LONGEST || c.length > LONGEST) {
+      throw new IllegalArgumentException(
+          "the factors of a product take more than 4 GiB; use fewer or shorter atoms");
+    }
+  }
+
+  /** For 32 registers: four rows of a matrix, and panels of five vectors. */
   static void wide(
       float[] a,
       int aAt,
@@ -34,17 +50,20 @@ final class VectorTile {
     FloatVector c10 = zero, c11 = zero, c12 = zero, c13 = zero, c14 = zero;
     FloatVector c20 = zero, c21 = zero, c22 = zero, c23 = zero, c24 = zero;
     FloatVector c30 = zero, c31 = zero, c32 = zero, c33 = zero, c34 = zero;
-    int a1 = aAt + aStride;
-    int a2 = a1 + aStride;
-    int a3 = a2 + aStride;
-    for (int k = 0; k < depth; k++) {
-      int at = bAt + k * PANEL;
+    int a0 = aAt & LONGEST;
+    int a1 = (a0 + aStride) & LONGEST;
+    int a2 = (a1 + aStride) & LONGEST;
+    int a3 = (a2 + aStride) & LONGEST;
+    int end = depth & LONGEST;
+    int at = bAt & LONGEST;
+    int k = 0;
+    do {
       FloatVector b0 = fromArray(FLOATS, b, at);
       FloatVector b1 = fromArray(FLOATS, b, at + LANES);
       FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);
       FloatVector b3 = fromArray(FLOATS, b, at + 3 * LANES);
       FloatVector b4 = fromArray(FLOATS, b, at + 4 * LANES);
-      FloatVector x0 = broadcast(FLOATS, a[aAt + k]);
+      FloatVector x0 = broadcast(FLOATS, a[a0 + k]);
       c00 = x0.fma(b0, c00);
       c01 = x0.fma(b1, c01);
       c02 = x0.fma(b2, c02);
@@ -68,16 +87,18 @@ final class VectorTile {
       c32 = x3.fma(b2, c32);
       c33 = x3.fma(b3, c33);
       c34 = x3.fma(b4, c34);
-    }
-    int c1 = cAt + cStride;
-    int c2 = c1 + cStride;
-    int c3 = c2 + cStride;
+      at = (at + PANEL) & LONGEST;
+    } while (++k < end);
+    int c0 = cAt & LONGEST;
+    int c1 = (c0 + cStride) & LONGEST;
+    int c2 = (c1 + cStride) & LONGEST;
+    int c3 = (c2 + cStride) & LONGEST;
     if (add) {
-      c00.add(fromArray(FLOATS, c, cAt)).intoArray(c, cAt);
-      c01.add(fromArray(FLOATS, c, cAt + LANES)).intoArray(c, cAt + LANES);
-      c02.add(fromArray(FLOATS, c, cAt + 2 * LANES)).intoArray(c, cAt + 2 * LANES);
-      c03.add(fromArray(FLOATS, c, cAt + 3 * LANES)).intoArray(c, cAt + 3 * LANES);
-      c04.add(fromArray(FLOATS, c, cAt + 4 * LANES)).intoArray(c, cAt + 4 * LANES);
+      c00.add(fromArray(FLOATS, c, c0)).intoArray(c, c0);
+      c01.add(fromArray(FLOATS, c, c0 + LANES)).intoArray(c, c0 + LANES);
+      c02.add(fromArray(FLOATS, c, c0 + 2 * LANES)).intoArray(c, c0 + 2 * LANES);
+      c03.add(fromArray(FLOATS, c, c0 + 3 * LANES)).intoArray(c, c0 + 3 * LANES);
+      c04.add(fromArray(FLOATS, c, c0 + 4 * LANES)).intoArray(c, c0 + 4 * LANES);
       c10.add(fromArray(FLOATS, c, c1)).intoArray(c, c1);
       c11.add(fromArray(FLOATS, c, c1 + LANES)).intoArray(c, c1 + LANES);
       c12.add(fromArray(FLOATS, c, c1 + 2 * LANES)).intoArray(c, c1 + 2 * LANES);
@@ -94,11 +115,11 @@ final class VectorTile {
       c33.add(fromArray(FLOATS, c, c3 + 3 * LANES)).intoArray(c, c3 + 3 * LANES);
       c34.add(fromArray(FLOATS, c, c3 + 4 * LANES)).intoArray(c, c3 + 4 * LANES);
     } else {
-      c00.intoArray(c, cAt);
-      c01.intoArray(c, cAt + LANES);
-      c02.intoArray(c, cAt + 2 * LANES);
-      c03.intoArray(c, cAt + 3 * LANES);
-      c04.intoArray(c, cAt + 4 * LANES);
+      c00.intoArray(c, c0);
+      c01.intoArray(c, c0 + LANES);
+      c02.intoArray(c, c0 + 2 * LANES);
+      c03.intoArray(c, c0 + 3 * LANES);
+      c04.intoArray(c, c0 + 4 * LANES);
       c10.intoArray(c, c1);
       c11.intoArray(c, c1 + LANES);
       c12.intoArray(c, c1 + 2 * LANES);
@@ -118,15 +139,15 @@ final class VectorTile {
   }
 
   /**
-   * For 16 registers, and panels of three vectors. C2 may load all the factors before it uses any,
-   * so a fourth row would send sums through the stack.
+   * For 16 registers: three columns of a panel, and panels of three vectors. One index then serves
+   * both factors. C2 may load all the factors before it uses any, so a fourth row would send sums
+   * through the stack.
    *
-   * @param last the last row wanted, from 0 to 2, which is repeated in place of any after it
+   * @param last the last row wanted, from 0 to 2
    */
   static void narrow(
       float[] a,
       int aAt,
-      int aStride,
       int last,
       int depth,
       float[] b,
@@ -139,59 +160,74 @@ final class VectorTile {
     FloatVector c00 = zero, c01 = zero, c02 = zero;
     FloatVector c10 = zero, c11 = zero, c12 = zero;
     FloatVector c20 = zero, c21 = zero, c22 = zero;
-    int a1 = aAt + Math.min(1, last) * aStride;
-    int a2 = aAt + last * aStride;
-    // Counting along the panel lets C2 check its bounds before the loop.
-    int end = bAt + depth * PANEL;
-    for (int at = bAt, k = 0; at < end; at += PANEL, k++) {
-      FloatVector b0 = fromArray(FLOATS, b, at);
-      FloatVector b1 = fromArray(FLOATS, b, at + LANES);
-      FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);
-      FloatVector x0 = broadcast(FLOATS, a[aAt + k]);
+    int at = aAt & (LONGEST / 2);
+    int end = (at + depth * PANEL) & (LONGEST / 2);
+    int toB = (bAt & LONGEST) - at;
+    do {
+      FloatVector b0 = fromArray(FLOATS, b, at + toB);
+      FloatVector b1 = fromArray(FLOATS, b, at + toB + LANES);
+      FloatVector b2 = fromArray(FLOATS, b, at + toB + 2 * LANES);
+      FloatVector x0 = broadcast(FLOATS, a[at]);
       c00 = x0.fma(b0, c00);
       c01 = x0.fma(b1, c01);
       c02 = x0.fma(b2, c02);
-      FloatVector x1 = broadcast(FLOATS, a[a1 + k]);
+      FloatVector x1 = broadcast(FLOATS, a[at + 1]);
       c10 = x1.fma(b0, c10);
       c11 = x1.fma(b1, c11);
       c12 = x1.fma(b2, c12);
-      FloatVector x2 = broadcast(FLOATS, a[a2 + k]);
+      FloatVector x2 = broadcast(FLOATS, a[at + 2]);
       c20 = x2.fma(b0, c20);
       c21 = x2.fma(b1, c21);
       c22 = x2.fma(b2, c22);
-    }
-    int c1 = cAt + Math.min(1, last) * cStride;
-    int c2 = cAt + last * cStride;
+      preventUnrolling();
+      at += PANEL;
+    } while (at < end);
+    // Rows that are not wanted go where the last wanted one then overwrites them.
+    int c0 = cAt & LONGEST;
+    int c1 = (c0 + Math.min(1, last) * cStride) & LONGEST;
+    int c2 = (c0 + last * cStride) & LONGEST;
     if (add) {
-      // Every load comes before the stores, as rows may repeat.
-      FloatVector t00 = c00.add(fromArray(FLOATS, c, cAt));
-      FloatVector t01 = c01.add(fromArray(FLOATS, c, cAt + LANES));
-      FloatVector t02 = c02.add(fromArray(FLOATS, c, cAt + 2 * LANES));
+      FloatVector t00 = c00.add(fromArray(FLOATS, c, c0));
+      FloatVector t01 = c01.add(fromArray(FLOATS, c, c0 + LANES));
+      FloatVector t02 = c02.add(fromArray(FLOATS, c, c0 + 2 * LANES));
       FloatVector t10 = c10.add(fromArray(FLOATS, c, c1));
       FloatVector t11 = c11.add(fromArray(FLOATS, c, c1 + LANES));
       FloatVector t12 = c12.add(fromArray(FLOATS, c, c1 + 2 * LANES));
       FloatVector t20 = c20.add(fromArray(FLOATS, c, c2));
       FloatVector t21 = c21.add(fromArray(FLOATS, c, c2 + LANES));
       FloatVector t22 = c22.add(fromArray(FLOATS, c, c2 + 2 * LANES));
-      t00.intoArray(c, cAt);
-      t01.intoArray(c, cAt + LANES);
-      t02.intoArray(c, cAt + 2 * LANES);
-      t10.intoArray(c, c1);
-      t11.intoArray(c, c1 + LANES);
-      t12.intoArray(c, c1 + 2 * LANES);
       t20.intoArray(c, c2);
       t21.intoArray(c, c2 + LANES);
       t22.intoArray(c, c2 + 2 * LANES);
+      t10.intoArray(c, c1);
+      t11.intoArray(c, c1 + LANES);
+      t12.intoArray(c, c1 + 2 * LANES);
+      t00.intoArray(c, c0);
+      t01.intoArray(c, c0 + LANES);
+      t02.intoArray(c, c0 + 2 * LANES);
     } else {
-      c00.intoArray(c, cAt);
-      c01.intoArray(c, cAt + LANES);
-      c02.intoArray(c, cAt + 2 * LANES);
-      c10.intoArray(c, c1);
-      c11.intoArray(c, c1 + LANES);
-      c12.intoArray(c, c1 + 2 * LANES);
       c20.intoArray(c, c2);
       c21.intoArray(c, c2 + LANES);
       c22.intoArray(c, c2 + 2 * LANES);
+      c10.intoArray(c, c1);
+      c11.intoArray(c, c1 + LANES);
+      c12.intoArray(c, c1 + 2 * LANES);
+      c00.intoArray(c, c0);
+      c01.intoArray(c, c0 + LANES);
+      c02.intoArray(c, c0 + 2 * LANES);
     }
+  }
+
+  /**
+   * Makes a loop look too long to unroll, which on Java 25 would spill its sums. On x86 these
+   * fences compile to nothing.
+   */
+  private static void preventUnrolling() {
+    VarHandle.acquireFence();
+    VarHandle.acquireFence();
+    VarHandle.acquireFence();
+    VarHandle.acquireFence();
+    VarHandle.acquireFence();
+    VarHandle.acquireFence();
   }
 }

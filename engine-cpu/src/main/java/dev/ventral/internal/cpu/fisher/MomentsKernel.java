@@ -8,6 +8,7 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.GaussianMixture;
 import dev.ventral.internal.cpu.core.Arithmetic;
 import dev.ventral.internal.cpu.core.CpuResources;
+import dev.ventral.internal.cpu.core.LeftFactors;
 import dev.ventral.internal.cpu.core.Panels;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
@@ -118,7 +119,7 @@ final class MomentsKernel implements HostKernel {
     int width = arithmetic.panelWidth();
     Rows sums = Rows.scratch(cpu.buffers(), paddedPowers, logShares.columns());
     Rows points = Rows.scratch(cpu.buffers(), BLOCK, paddedPowers + width);
-    Rows transposed = Rows.scratch(cpu.buffers(), paddedPowers, BLOCK);
+
     Rows densities = Rows.scratch(cpu.buffers(), BLOCK, logShares.columns());
     Rows panel = Rows.scratch(cpu.buffers(), BLOCK, width);
     Arrays.fill(sums.data(), sums.at(), sums.start(paddedPowers), 0);
@@ -134,13 +135,14 @@ final class MomentsKernel implements HostKernel {
         float scale = (float) (1 / exponentiate(densities.data(), densities.start(row)));
         arithmetic.shiftAndScale(points.data(), points.start(row), mixture.powers(), 0, scale);
       }
-      points.transposeTo(transposed, count, mixture.powers());
-      for (int first = 0; first < logShares.columns(); first += width) {
-        densities.from(0, first).copyTo(panel, count, width);
-        arithmetic.multiply(transposed, mixture.powers(), count, panel, sums.from(0, first), true);
+      try (LeftFactors powers = LeftFactors.copyOf(cpu, points, true, mixture.powers(), count)) {
+        for (int first = 0; first < logShares.columns(); first += width) {
+          densities.from(0, first).copyTo(panel, count, width);
+          powers.multiply(0, panel, sums.from(0, first), true);
+        }
       }
     }
-    cpu.buffers().give(points.data(), transposed.data(), densities.data(), panel.data());
+    cpu.buffers().give(points.data(), densities.data(), panel.data());
     return sums;
   }
 

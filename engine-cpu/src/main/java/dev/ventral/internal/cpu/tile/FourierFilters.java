@@ -4,6 +4,7 @@ import static dev.ventral.internal.cpu.core.Simd.PANEL;
 
 import dev.ventral.engine.Array;
 import dev.ventral.internal.cpu.core.CpuResources;
+import dev.ventral.internal.cpu.core.LeftFactors;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
 import java.util.stream.IntStream;
@@ -68,10 +69,13 @@ public final class FourierFilters implements TiledFilters {
         .forRanges(
             pairs * channels, PANEL, (from, to) -> transformTiles(map, corners, from, to, inputs));
     int[] places = placesOfSums(pairs);
-    cpu.workers()
-        .forEach(
-            panels,
-            panel -> correlatePanel(inputs, pairs, places, panel, products.from(0, panel * PANEL)));
+    int rows = pairs * PAIR_ROWS;
+    try (LeftFactors left = LeftFactors.of(cpu, inputs, rows, 2 * channels, couples.length, rows)) {
+      cpu.workers()
+          .forEach(
+              panels,
+              panel -> correlatePanel(left, pairs, places, panel, products.from(0, panel * PANEL)));
+    }
     cpu.buffers().give(inputs.data());
   }
 
@@ -166,19 +170,13 @@ public final class FourierFilters implements TiledFilters {
     return places;
   }
 
-  private void correlatePanel(Rows inputs, int pairs, int[] places, int panel, Rows products) {
+  private void correlatePanel(
+      LeftFactors inputs, int pairs, int[] places, int panel, Rows products) {
     int rows = pairs * PAIR_ROWS;
     Rows sums = Rows.scratch(cpu.buffers(), couples.length * rows, PANEL);
     for (int couple = 0; couple < couples.length; couple++) {
       Rows filters = spectra.from((panel * couples.length + couple) * 2 * channels, 0);
-      cpu.arithmetic()
-          .multiply(
-              inputs.from(couple * rows, 0),
-              rows,
-              2 * channels,
-              filters,
-              sums.from(couple * rows, 0),
-              false);
+      inputs.multiply(couple, filters, sums.from(couple * rows, 0), false);
     }
     int tileRows = windows * windows;
     try (Fourier fourier = new Fourier(cpu.buffers(), side)) {

@@ -4,6 +4,7 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.Shape;
 import dev.ventral.internal.cpu.core.Arithmetic;
 import dev.ventral.internal.cpu.core.CpuResources;
+import dev.ventral.internal.cpu.core.LeftFactors;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
 
@@ -34,11 +35,30 @@ public final class WinogradFilters implements TiledFilters {
   private final int channels;
   private final int panels;
   private final int windows;
-  private final Array inputTransform = interpolation();
-  private final Array outputTransform;
+  private final Transform inputTransform;
+  private final Transform outputTransform;
 
   /** For each panel and plane, a panel {@code [channels, width]}. */
   private final Rows weights;
+
+  /** The first rows of a matrix, which is applied along both axes of a square of panel rows. */
+  private record Transform(LeftFactors matrix, int rows, int side) {
+    Transform(CpuResources cpu, Array matrix, int rows) {
+      this(
+          LeftFactors.of(cpu, Rows.of(matrix), rows, matrix.shape().columns()),
+          rows,
+          matrix.shape().columns());
+    }
+
+    void apply(Rows square, Rows half, Rows out) {
+      for (int y = 0; y < side; y++) {
+        matrix.multiply(0, square.from(y * side, 0), half.from(y, 0).every(side), false);
+      }
+      for (int x = 0; x < rows; x++) {
+        matrix.multiply(0, half.from(x * side, 0), out.from(x, 0).every(rows), false);
+      }
+    }
+  }
 
   public WinogradFilters(CpuResources cpu, FilterTaps taps) {
     this.cpu = cpu;
@@ -46,7 +66,8 @@ public final class WinogradFilters implements TiledFilters {
     channels = taps.channels();
     panels = taps.panels().count();
     windows = SIDE - taps.side() + 1;
-    outputTransform = outputTransform(windows);
+    inputTransform = new Transform(cpu, interpolation(), SIDE);
+    outputTransform = new Transform(cpu, outputTransform(windows), windows);
     weights = Rows.zeros(panels * PLANES * channels, width);
     cpu.workers().forEach(panels, panel -> transformFilters(taps, panel));
   }
@@ -74,22 +95,24 @@ public final class WinogradFilters implements TiledFilters {
         .forEach(
             corners.length,
             tile -> transformTile(map, corners[tile], inputs.from(tile, 0).every(tiles)));
-    cpu.workers()
-        .forEach(
-            panels,
-            panel ->
-                correlatePanel(inputs, corners.length, panel, products.from(0, panel * width)));
+    try (LeftFactors left = LeftFactors.of(cpu, inputs, corners.length, channels, PLANES, tiles)) {
+      cpu.workers()
+          .forEach(
+              panels,
+              panel ->
+                  correlatePanel(left, corners.length, panel, products.from(0, panel * width)));
+    }
     cpu.buffers().give(inputs.data());
   }
 
   private void transformFilters(FilterTaps taps, int panel) {
-    Array transform = filterTransform(taps.side());
+    Transform transform = new Transform(cpu, filterTransform(taps.side()), SIDE);
     Rows square = Rows.zeros(PLANES, width);
     Rows half = Rows.zeros(PLANES, width);
     for (int channel = 0; channel < channels; channel++) {
       taps.copyTo(panel, channel, square, taps.side());
       Rows planes = weights.from(panel * PLANES * channels + channel, 0).every(channels);
-      applyTwice(transform, SIDE, square, half, planes);
+      transform.apply(square, half, planes);
     }
   }
 
@@ -101,53 +124,27 @@ public final class WinogradFilters implements TiledFilters {
             .from(corner + y * map.shape().extent(1), channel)
             .copyTo(square.from(y * SIDE, 0), SIDE, Math.min(width, channels - channel));
       }
-      applyTwice(inputTransform, SIDE, square, square.from(PLANES, 0), planes.from(0, channel));
+      inputTransform.apply(square, square.from(PLANES, 0), planes.from(0, channel));
     }
     cpu.buffers().give(square.data());
   }
 
-  private void correlatePanel(Rows inputs, int tiles, int panel, Rows products) {
+  private void correlatePanel(LeftFactors inputs, int tiles, int panel, Rows products) {
     int padded = Sizes.roundUp(tiles, Arithmetic.TILE_ROWS);
     // The extra row keeps the tiles from falling in the same cache sets.
     int tileRows = PLANES + 1;
     Rows sums = Rows.scratch(cpu.buffers(), (padded + 1) * tileRows, width);
     for (int plane = 0; plane < PLANES; plane++) {
       Rows filters = weights.from((panel * PLANES + plane) * channels, 0);
-      cpu.arithmetic()
-          .multiply(
-              inputs.from(plane * padded, 0),
-              tiles,
-              channels,
-              filters,
-              sums.from(plane, 0).every(tileRows),
-              false);
+      inputs.multiply(plane, filters, sums.from(plane, 0).every(tileRows), false);
     }
 
     Rows half = sums.from(padded * tileRows, 0);
     for (int tile = 0; tile < tiles; tile++) {
-      applyTwice(
-          outputTransform,
-          windows,
-          sums.from(tile * tileRows, 0),
-          half,
-          products.from(tile * windows * windows, 0));
+      outputTransform.apply(
+          sums.from(tile * tileRows, 0), half, products.from(tile * windows * windows, 0));
     }
     cpu.buffers().give(sums.data());
-  }
-
-  /** Applies the first rows of a matrix along both axes of a square of panel rows. */
-  private void applyTwice(Array matrix, int rows, Rows square, Rows half, Rows out) {
-    Arithmetic arithmetic = cpu.arithmetic();
-    Rows left = Rows.of(matrix);
-    int side = matrix.shape().columns();
-    for (int y = 0; y < side; y++) {
-      arithmetic.multiply(
-          left, rows, side, square.from(y * side, 0), half.from(y, 0).every(side), false);
-    }
-    for (int x = 0; x < rows; x++) {
-      arithmetic.multiply(
-          left, rows, side, half.from(x * side, 0), out.from(x, 0).every(rows), false);
-    }
   }
 
   /** Returns Bᵀ. Each row holds the polynomial that vanishes at all the other finite points. */
