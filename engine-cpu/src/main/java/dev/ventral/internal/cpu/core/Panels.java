@@ -4,8 +4,8 @@ import dev.ventral.engine.Array;
 
 /** Filters, or atoms, laid out for products: as the columns of panels, padded with zeros. */
 public final class Panels {
-  /** The depth of a panel that stays in cache while every row passes over it. */
-  public static final int DEPTH_STEP = 256;
+  /** The columns of a left factor that stay in cache while every panel passes over them. */
+  public static final int DEPTH_STEP = 384;
 
   private final CpuResources cpu;
   private final int depth;

@@ -11,6 +11,9 @@ import jdk.incubator.vector.VectorSpecies;
  * vector, and the loops are written out instead. It also postpones inlining once a method has about
  * twenty vector operations, and may then box a vector that a loop carries from one round to the
  * next. So a method is either short or carries no vector past that point.
+ *
+ * <p>All floats use the one species {@link #FLOATS}. A second would spoil the type profiles of the
+ * Vector API, and make C2 box vectors in other methods.
  */
 public final class Simd {
   /** At most 16 lanes, which is as many as {@link VectorSum} folds. */

@@ -19,7 +19,7 @@ final class VectorArithmetic extends PlainArithmetic {
   private static final double TINY = 1e-25;
 
   /** The rows of a panel that stay in the first-level cache. */
-  private static final int CACHED_DEPTH = Integer.getInteger("cd", 128);
+  private static final int CACHED_DEPTH = WIDE ? 96 : 128;
 
   private VectorArithmetic() {}
 
@@ -114,12 +114,16 @@ final class VectorArithmetic extends PlainArithmetic {
       int sourceAt,
       float[] out,
       int outAt) {
+    if (from >= to) {
+      return;
+    }
     FloatVector s0 = fromArray(FLOATS, out, outAt);
     FloatVector s1 = fromArray(FLOATS, out, outAt + LANES);
     FloatVector s2 = fromArray(FLOATS, out, outAt + 2 * LANES);
     FloatVector s3 = WIDE ? fromArray(FLOATS, out, outAt + 3 * LANES) : s0;
     FloatVector s4 = WIDE ? fromArray(FLOATS, out, outAt + 4 * LANES) : s0;
-    for (int entry = from; entry < to; entry++) {
+    int entry = from;
+    do {
       FloatVector weight = broadcast(FLOATS, weights[entry]);
       int at = sourceAt + offsets[entry];
       s0 = fromArray(FLOATS, source, at).fma(weight, s0);
@@ -129,7 +133,7 @@ final class VectorArithmetic extends PlainArithmetic {
         s3 = fromArray(FLOATS, source, at + 3 * LANES).fma(weight, s3);
         s4 = fromArray(FLOATS, source, at + 4 * LANES).fma(weight, s4);
       }
-    }
+    } while (++entry < to);
     s0.intoArray(out, outAt);
     s1.intoArray(out, outAt + LANES);
     s2.intoArray(out, outAt + 2 * LANES);

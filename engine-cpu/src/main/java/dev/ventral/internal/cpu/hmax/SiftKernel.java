@@ -8,7 +8,6 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.DenseSift;
-import dev.ventral.internal.cpu.core.Arithmetic;
 import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
@@ -30,6 +29,7 @@ final class SiftKernel implements HostKernel {
   private final CpuResources cpu;
   private final DenseSift op;
   private final PlainPolar polar;
+  private final PlainDescriptors writer;
   private final float[] smoothing;
 
   /** Along one axis, the first pixel of a patch that votes in each cell. */
@@ -42,6 +42,10 @@ final class SiftKernel implements HostKernel {
     this.cpu = cpu;
     this.op = op;
     polar = cpu.arithmetic().lanes() > 1 ? VectorPolar.load() : new PlainPolar();
+    writer =
+        cpu.arithmetic().lanes() >= BINS
+            ? VectorDescriptors.load(cpu.arithmetic(), op)
+            : new PlainDescriptors(cpu.arithmetic(), op);
     smoothing = op.smoothing();
     for (int cell = 0; cell < CELLS; cell++) {
       int own = cell;
@@ -71,21 +75,6 @@ final class SiftKernel implements HostKernel {
     return List.of(descriptors);
   }
 
-  private void normalise(float[] values, int at) {
-    Arithmetic arithmetic = cpu.arithmetic();
-    double norm = Math.sqrt(arithmetic.squares(values, at, LENGTH));
-    if (!(norm > op.flatNorm())) {
-      Arrays.fill(values, at, at + LENGTH, 0);
-      return;
-    }
-    float clip = (float) (DenseSift.CLIP * norm);
-    for (int i = at; i < at + LENGTH; i++) {
-      values[i] = Math.min(values[i], clip);
-    }
-    arithmetic.shiftAndScale(
-        values, at, LENGTH, 0, (float) (1 / Math.sqrt(arithmetic.squares(values, at, LENGTH))));
-  }
-
   /** One task's work on some rows of descriptors. */
   private final class Strip {
     private final Gradients gradients;
@@ -108,7 +97,7 @@ final class SiftKernel implements HostKernel {
     /** A run for each column of cells, for the last few rows of pixels, modulo the side. */
     private final Rows rowSums;
 
-    /** A run for each cell. */
+    /** A run for each cell, and one more for the last vector to run into. */
     private final Rows cells;
 
     Strip(Gradients gradients, Array descriptors) {
@@ -130,7 +119,7 @@ final class SiftKernel implements HostKernel {
               Arrays.copyOfRange(
                   slots, firstPixels[cell], firstPixels[cell] + weights[cell].length));
       rowSums = Rows.scratch(cpu.buffers(), op.side(), CELLS * run);
-      cells = Rows.scratch(cpu.buffers(), CELLS * CELLS, run);
+      cells = Rows.scratch(cpu.buffers(), CELLS * CELLS + 1, run);
     }
 
     void describe(int from, int to) {
@@ -144,8 +133,7 @@ final class SiftKernel implements HostKernel {
         sumDown(top);
         for (int column = 0; column < across; column++) {
           int at = (row * across + column) * LENGTH;
-          collect(cells.at() + column * BINS, at);
-          normalise(descriptors.data(), at);
+          writer.write(cells.data(), cells.at() + column * BINS, run, descriptors.data(), at);
         }
       }
       cpu.buffers().give(rowSums.data(), cells.data());
@@ -187,13 +175,6 @@ final class SiftKernel implements HostKernel {
             rowSums.data(),
             cells.from(cell * CELLS, 0),
             CELLS * run);
-      }
-    }
-
-    private void collect(int from, int to) {
-      for (int cell = 0; cell < CELLS * CELLS; cell++) {
-        System.arraycopy(
-            cells.data(), from + cell * run, descriptors.data(), to + cell * BINS, BINS);
       }
     }
   }
