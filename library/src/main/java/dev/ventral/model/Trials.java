@@ -144,9 +144,11 @@ final class Trials implements AutoCloseable {
     List<Evaluation.Outcome> outcomes = new ArrayList<>();
     try (Corpus features = fitter.extract(pool)) {
       pool.close();
+      List<Corpus> trainingSets =
+          features.trainingSets(splits.stream().map(Splits.Split::training).toList());
       for (int index = 0; index < splits.size(); index++) {
         int trial = trialOfSplit.applyAsInt(index);
-        Corpus training = features.select(splits.get(index).training());
+        Corpus training = trainingSets.get(index);
         Corpus test = features.select(splits.get(index).test());
         fitter.fitHead(training);
         List<String> classes = training.classes();

@@ -8,6 +8,7 @@ import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.MatMul;
 import dev.ventral.internal.io.HeapBudget;
 import dev.ventral.internal.layer.HostRows;
+import dev.ventral.internal.layer.RowPool;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.internal.sparse.Workspace;
 import dev.ventral.job.Job;
@@ -82,7 +83,11 @@ final class LinearSvm {
             loss.hinged() ? 0 : Double.BYTES * count * count),
         "a linear classifier on %d images".formatted(count));
     try (GramMatrix products = new GramMatrix(rows, engine, job)) {
-      float[][] gram = withBias(products.sum());
+      float[][] gram =
+          withBias(
+              rows instanceof RowPool.Selection selection
+                  ? selection.gram(this::gramOfPool)
+                  : products.sum());
       float[][] duals;
       HeldOut heldOut;
       if (loss.hinged()) {
@@ -119,6 +124,13 @@ final class LinearSvm {
       }
       return new Solution(state.weights.read(0), Array.ofRows(state.offsets), heldOut);
     }
+  }
+
+  private float[][] gramOfPool(Rows pool) {
+    HeapBudget.require(
+        GramMatrix.bytesToSum(pool.count(), pool.length()),
+        "evaluating a linear classifier on %d images".formatted(pool.count()));
+    return GramMatrix.of(pool, engine, job);
   }
 
   private float[][] withBias(float[][] gram) {

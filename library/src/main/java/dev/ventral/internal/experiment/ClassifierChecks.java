@@ -52,6 +52,9 @@ public final class ClassifierChecks implements Experiment {
           "training images of each class in turn; the last number serves the rest");
   private static final Setting<Integer> TEST =
       Setting.integer("test", 50, 1, 100_000, "the most test images of each class");
+  private static final Setting<Integer> TRIALS =
+      Setting.integer(
+          "trials", 5, 1, 100, "splits on which cross-validation is compared with the test images");
   private static final Setting<String> UNRELATED =
       Setting.path("unrelated", "a folder of pictures of other things, which should get no label");
 
@@ -67,7 +70,7 @@ public final class ClassifierChecks implements Experiment {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(PRESET, TRAIN, TEST, UNRELATED);
+    return List.of(PRESET, TRAIN, TEST, TRIALS, UNRELATED);
   }
 
   @Override
@@ -109,7 +112,6 @@ public final class ClassifierChecks implements Experiment {
     List<Findings.Row> confidence = new ArrayList<>();
     try (Predictor predictor = model.open(job)) {
 
-      accuracy.add(row("held out", heldOut));
       confidence.add(row("calibration error", heldOut.calibrationError().orElseThrow()));
       confidence.add(row("test images answered (%)", heldOut.coverage(SURE).answered()));
       if (heldOut.coverage(SURE).answered() > 0) {
@@ -121,8 +123,18 @@ public final class ClassifierChecks implements Experiment {
         confidence.add(row("unrelated pictures answered (%)", answered(predictor, unrelated)));
       }
     }
-    accuracy.add(
-        row("cross-validated", retrainer.crossValidate(recipe, Dataset.of(training), FOLDS)));
+    List<Evaluation> tested = new ArrayList<>(List.of(heldOut));
+    List<Evaluation> estimated =
+        new ArrayList<>(List.of(retrainer.crossValidate(recipe, Dataset.of(training), FOLDS)));
+    for (int trial = 1; trial < settings.get(TRIALS); trial++) {
+      Split split = redrawn(training, test, job.random("trial", trial));
+      tested.add(retrainer.evaluate(recipe, split.training, split.test));
+      estimated.add(retrainer.crossValidate(recipe, split.training, FOLDS));
+    }
+    accuracy.add(row("held out", tested));
+    accuracy.add(row("cross-validated", estimated));
+    accuracy.add(row("held out, first trial", tested.subList(0, 1)));
+    accuracy.add(row("cross-validated, first trial", estimated.subList(0, 1)));
     accuracy.add(unequalClasses(retrainer, recipe, training, test, job));
     return new Findings(
         List.of(
@@ -139,7 +151,26 @@ public final class ClassifierChecks implements Experiment {
         List.of(
             "'unequal classes' is %d draws of up to %d classes, of which every other keeps %d training images."
                 .formatted(DRAWS, DRAWN_CLASSES, FEW),
-            "Features are learned once, from the training images. With a cache they are extracted once."));
+            "Features are learned once, from the first trial's training images. With a cache they are extracted once."));
+  }
+
+  private record Split(Dataset training, Dataset test) {}
+
+  /** Deals each class's images anew, as many to each side as before. */
+  private static Split redrawn(
+      List<Dataset.Entry> training, List<Dataset.Entry> test, RandomGenerator random)
+      throws IOException {
+    List<Dataset.Entry> all = Stream.concat(training.stream(), test.stream()).toList();
+    List<Dataset.Entry> trained = new ArrayList<>();
+    List<Dataset.Entry> tested = new ArrayList<>();
+    for (String label : Dataset.of(training).classes()) {
+      List<Dataset.Entry> drawn = sample(ofClass(all, label), all.size(), random);
+      int size = ofClass(training, label).size();
+      trained.addAll(drawn.subList(0, size));
+      tested.addAll(drawn.subList(size, drawn.size()));
+    }
+    removeCopies(tested, trained);
+    return new Split(Dataset.of(trained), Dataset.of(tested));
   }
 
   private static void removeCopies(List<Dataset.Entry> test, List<Dataset.Entry> training)
@@ -174,11 +205,7 @@ public final class ClassifierChecks implements Experiment {
           Dataset.of(test.stream().filter(image -> classes.contains(image.label())).toList());
       draws.add(trainer.evaluate(recipe, Dataset.of(kept), tested));
     }
-    return Findings.Row.ofAccuracy(
-        "unequal classes",
-        draws.stream().map(Evaluation::accuracy).toList(),
-        Scorer.mean(draws.stream().map(Evaluation::overall).toList()),
-        null);
+    return row("unequal classes", draws);
   }
 
   private static double wrongLabelsFound(
@@ -232,8 +259,12 @@ public final class ClassifierChecks implements Experiment {
     return Arrays.stream(Draw.distinct(most, all.size(), random)).mapToObj(all::get).toList();
   }
 
-  private static Findings.Row row(String name, Evaluation evaluation) {
-    return Findings.Row.ofAccuracy(name, evaluation.trials(), evaluation.overall(), null);
+  private static Findings.Row row(String name, List<Evaluation> trials) {
+    return Findings.Row.ofAccuracy(
+        name,
+        trials.stream().map(Evaluation::accuracy).toList(),
+        Scorer.mean(trials.stream().map(Evaluation::overall).toList()),
+        null);
   }
 
   private static Findings.Row row(String name, double value) {

@@ -1,6 +1,7 @@
 package dev.ventral.internal.fit;
 
 import dev.ventral.dataset.Dataset;
+import dev.ventral.internal.layer.RowPool;
 import dev.ventral.internal.run.Feed;
 import dev.ventral.internal.run.ImageIdentity;
 import dev.ventral.internal.run.LayerOutputs;
@@ -14,6 +15,7 @@ import dev.ventral.layer.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,9 @@ public final class Corpus implements AutoCloseable {
   private List<SpilledOutputs.Entry> entries = new ArrayList<>();
   private List<Dataset.Entry> images = new ArrayList<>();
   private List<ImageIdentity> identities = new ArrayList<>();
+
+  /** Gives the rows of some layers. */
+  private Function<List<String>, Rows> rows = this::spilledRows;
 
   private Corpus(SpilledOutputs spilled) {
     this.spilled = spilled;
@@ -102,6 +107,21 @@ public final class Corpus implements AutoCloseable {
     return selection;
   }
 
+  /** Returns selections to train on, which share one Gram matrix where that saves work. */
+  public List<Corpus> trainingSets(List<int[]> sets) {
+    Map<List<String>, RowPool> pools = new HashMap<>();
+    List<Corpus> selections = new ArrayList<>();
+    for (int[] set : sets) {
+      Corpus selection = select(set);
+      if (RowPool.pays(size(), sets)) {
+        selection.rows =
+            layers -> pools.computeIfAbsent(layers, any -> new RowPool(rows(layers))).select(set);
+      }
+      selections.add(selection);
+    }
+    return selections;
+  }
+
   /** Returns the number of images. */
   public int size() {
     return entries.size();
@@ -158,6 +178,10 @@ public final class Corpus implements AutoCloseable {
 
   /** Returns layers that this corpus holds, as one row an image. */
   public Rows rows(List<String> layers) {
+    return rows.apply(layers);
+  }
+
+  private Rows spilledRows(List<String> layers) {
     return spilled.rows(entries, layers);
   }
 

@@ -18,7 +18,8 @@ class ClassifierChecksTest {
   void easyClassesOfUnequalSizePassEveryCheck(@TempDir Path cache) throws IOException {
     ClassifierChecks checks = new ClassifierChecks();
     Settings settings =
-        Settings.of(checks.name(), checks.settings(), Map.of("train", "8,16", "test", 6));
+        Settings.of(
+            checks.name(), checks.settings(), Map.of("train", "8,16", "test", 6, "trials", 2));
     Findings findings =
         checks.run(
             Gratings.TINY, Gratings.dataset(0, 22), settings, Job.defaults().withCache(cache));
