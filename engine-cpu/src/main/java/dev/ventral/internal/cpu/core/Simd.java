@@ -12,6 +12,11 @@ import jdk.incubator.vector.VectorSpecies;
  * twenty vector operations, and may then box a vector that a loop carries from one round to the
  * next. So a method is either short or carries no vector past that point.
  *
+ * <p>Loops that carry many sums step their offsets first and test at the end. With a path round the
+ * loop, or work after the test, C2 copies sums between registers in some compilations. They mask
+ * indices with {@link #INDEX}, because it folds a constant into an address only if their sum cannot
+ * overflow.
+ *
  * <p>All floats use the one species {@link #FLOATS}. A second would spoil the type profiles of the
  * Vector API, and make C2 box vectors in other methods.
  */
@@ -29,6 +34,9 @@ public final class Simd {
 
   /** The columns of a panel: five vectors, or three where registers are few. */
   public static final int PANEL = (WIDE ? 5 : 3) * LANES;
+
+  /** The mask of indices, and so the longest array that a masking loop may be given. */
+  public static final int INDEX = (1 << 30) - 1;
 
   private Simd() {}
 }

@@ -23,6 +23,9 @@ final class VectorStrips {
    * Adds to one strip of row {@code count} the same strip of each earlier row, times its weight.
    */
   static void addRows(float[] weights, int count, float[] x, int first, int stride) {
+    if (count == 0) {
+      return;
+    }
     int to = first + count * stride;
     FloatVector s0 = fromArray(FLOATS, x, to);
     FloatVector s1 = fromArray(FLOATS, x, to + LANES);
@@ -32,7 +35,10 @@ final class VectorStrips {
     FloatVector s5 = fromArray(FLOATS, x, to + 5 * LANES);
     FloatVector s6 = fromArray(FLOATS, x, to + 6 * LANES);
     FloatVector s7 = fromArray(FLOATS, x, to + 7 * LANES);
-    for (int row = 0, at = first; row < count; row++, at += stride) {
+    int row = 0;
+    int at = first - stride;
+    do {
+      at += stride;
       FloatVector weight = broadcast(FLOATS, weights[row]);
       s0 = fromArray(FLOATS, x, at).fma(weight, s0);
       s1 = fromArray(FLOATS, x, at + LANES).fma(weight, s1);
@@ -42,7 +48,7 @@ final class VectorStrips {
       s5 = fromArray(FLOATS, x, at + 5 * LANES).fma(weight, s5);
       s6 = fromArray(FLOATS, x, at + 6 * LANES).fma(weight, s6);
       s7 = fromArray(FLOATS, x, at + 7 * LANES).fma(weight, s7);
-    }
+    } while (++row < count);
     s0.intoArray(x, to);
     s1.intoArray(x, to + LANES);
     s2.intoArray(x, to + 2 * LANES);

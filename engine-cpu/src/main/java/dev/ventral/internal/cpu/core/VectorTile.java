@@ -1,6 +1,7 @@
 package dev.ventral.internal.cpu.core;
 
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
+import static dev.ventral.internal.cpu.core.Simd.INDEX;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.PANEL;
 import static jdk.incubator.vector.FloatVector.broadcast;
@@ -11,23 +12,17 @@ import jdk.incubator.vector.FloatVector;
 
 /**
  * The micro-kernels of every product: a few rows times one panel, with all the sums in registers.
- * Each sets {@code c} to {@code a b}, or adds that to it. Sum {@code cRV} is vector V of row R.
- *
- * <p>Their form is for C2. The loops test at the end, because a path round a loop makes it copy
- * every sum between registers in some compilations. Indices are masked, because it folds a constant
- * into an address only if their sum cannot overflow.
+ * Each sets {@code c} to {@code a b}, or adds that to it. Sum {@code cRV} is vector V of row R. See
+ * {@link Simd} for their form.
  */
 final class VectorTile {
   static final int NARROW_ROWS = 3;
-
-  /** The longest array that a tile may be given. It is also the mask of indices. */
-  private static final int LONGEST = (1 << 30) - 1;
 
   private VectorTile() {}
 
   /** Refuses arrays whose indices the masks would change. */
   static void checkLengths(float[] a, float[] b, float[] c) {
-    if (a.length > LONGEST / 2 || b.length > LONGEST || c.length > LONGEST) {
+    if (a.length > INDEX / 2 || b.length > INDEX || c.length > INDEX) {
       throw new IllegalArgumentException(
           "the factors of a product take more than 4 GiB; use fewer or shorter atoms");
     }
@@ -50,14 +45,15 @@ final class VectorTile {
     FloatVector c10 = zero, c11 = zero, c12 = zero, c13 = zero, c14 = zero;
     FloatVector c20 = zero, c21 = zero, c22 = zero, c23 = zero, c24 = zero;
     FloatVector c30 = zero, c31 = zero, c32 = zero, c33 = zero, c34 = zero;
-    int a0 = aAt & LONGEST;
-    int a1 = (a0 + aStride) & LONGEST;
-    int a2 = (a1 + aStride) & LONGEST;
-    int a3 = (a2 + aStride) & LONGEST;
-    int end = depth & LONGEST;
-    int at = bAt & LONGEST;
+    int a0 = aAt & INDEX;
+    int a1 = (a0 + aStride) & INDEX;
+    int a2 = (a1 + aStride) & INDEX;
+    int a3 = (a2 + aStride) & INDEX;
+    int end = depth & INDEX;
+    int at = bAt - PANEL;
     int k = 0;
     do {
+      at = (at + PANEL) & INDEX;
       FloatVector b0 = fromArray(FLOATS, b, at);
       FloatVector b1 = fromArray(FLOATS, b, at + LANES);
       FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);
@@ -87,12 +83,11 @@ final class VectorTile {
       c32 = x3.fma(b2, c32);
       c33 = x3.fma(b3, c33);
       c34 = x3.fma(b4, c34);
-      at = (at + PANEL) & LONGEST;
     } while (++k < end);
-    int c0 = cAt & LONGEST;
-    int c1 = (c0 + cStride) & LONGEST;
-    int c2 = (c1 + cStride) & LONGEST;
-    int c3 = (c2 + cStride) & LONGEST;
+    int c0 = cAt & INDEX;
+    int c1 = (c0 + cStride) & INDEX;
+    int c2 = (c1 + cStride) & INDEX;
+    int c3 = (c2 + cStride) & INDEX;
     if (add) {
       c00.add(fromArray(FLOATS, c, c0)).intoArray(c, c0);
       c01.add(fromArray(FLOATS, c, c0 + LANES)).intoArray(c, c0 + LANES);
@@ -160,9 +155,9 @@ final class VectorTile {
     FloatVector c00 = zero, c01 = zero, c02 = zero;
     FloatVector c10 = zero, c11 = zero, c12 = zero;
     FloatVector c20 = zero, c21 = zero, c22 = zero;
-    int at = aAt & (LONGEST / 2);
-    int end = (at + depth * PANEL) & (LONGEST / 2);
-    int toB = (bAt & LONGEST) - at;
+    int at = aAt & (INDEX / 2);
+    int end = (at + depth * PANEL) & (INDEX / 2);
+    int toB = (bAt & INDEX) - at;
     do {
       FloatVector b0 = fromArray(FLOATS, b, at + toB);
       FloatVector b1 = fromArray(FLOATS, b, at + toB + LANES);
@@ -183,9 +178,9 @@ final class VectorTile {
       at += PANEL;
     } while (at < end);
     // Rows that are not wanted go where the last wanted one then overwrites them.
-    int c0 = cAt & LONGEST;
-    int c1 = (c0 + Math.min(1, last) * cStride) & LONGEST;
-    int c2 = (c0 + last * cStride) & LONGEST;
+    int c0 = cAt & INDEX;
+    int c1 = (c0 + Math.min(1, last) * cStride) & INDEX;
+    int c2 = (c0 + last * cStride) & INDEX;
     if (add) {
       FloatVector t00 = c00.add(fromArray(FLOATS, c, c0));
       FloatVector t01 = c01.add(fromArray(FLOATS, c, c0 + LANES));

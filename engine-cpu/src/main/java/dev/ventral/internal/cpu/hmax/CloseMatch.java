@@ -30,9 +30,10 @@ final class CloseMatch {
               : input.dense().reshape(shape.rows(), 1, shape.columns());
       int down = window.count(map.shape().extent(0));
       int across = window.count(map.shape().extent(1));
-      for (int row = 0; row < down; row++) {
+      for (int row = 0; row < down && least > 0; row++) {
         for (int column = 0; column < across; column++) {
-          least = Math.min(least, squaredUpTo(least, map, origin(row), origin(column)));
+          double squared = squaredUpTo(least, map, origin(row), origin(column));
+          least = squared < least ? squared : least;
         }
       }
     }
@@ -48,14 +49,18 @@ final class CloseMatch {
     int width = map.shape().extent(1);
     int channels = map.shape().columns();
     double squared = 0;
-    for (int cell = 0; cell < window.side() * window.side() && squared < bound; cell++) {
-      int y = top + cell / window.side();
-      int x = left + cell % window.side();
-      boolean inside = y >= 0 && y < height && x >= 0 && x < width;
-      for (int channel = 0; channel < channels && squared < bound; channel++) {
-        double value = inside ? map.data()[(y * width + x) * channels + channel] : 0;
-        double difference = value - prototype[cell * channels + channel];
-        squared += difference * difference;
+    int at = 0;
+    for (int y = top; y < top + window.side(); y++) {
+      for (int x = left; x < left + window.side(); x++) {
+        boolean inside = y >= 0 && y < height && x >= 0 && x < width;
+        for (int channel = 0; channel < channels; channel++) {
+          double value = inside ? map.data()[(y * width + x) * channels + channel] : 0;
+          double difference = value - prototype[at++];
+          squared += difference * difference;
+          if (squared >= bound) {
+            return squared;
+          }
+        }
       }
     }
     return squared;

@@ -40,8 +40,8 @@ final class FilterBankKernel implements HostKernel {
     Array input = inputs.get(0).dense();
     int height = input.shape().extent(0);
     int width = input.shape().extent(1);
-    // Whole strips and whole vectors read past the last patch, into these spare rows and columns.
-    Rows image = Rows.zeros(height + STRIP + 1, Sizes.roundUp(width, cpu.arithmetic().lanes()));
+    // Whole strips and pairs of vectors read past the last patch, into spare rows and columns.
+    Rows image = Rows.zeros(height + STRIP + 1, Sizes.roundUp(width, 2 * cpu.arithmetic().lanes()));
     new Rows(input.data(), 0, width).copyTo(image, height, width);
     float[] squares = image.data().clone();
     for (int i = 0; i < squares.length; i++) {

@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.hmax;
 
+import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Nearest;
 import dev.ventral.engine.op.Window;
 import dev.ventral.internal.cpu.core.Sizes;
@@ -18,13 +19,22 @@ record RowTile(int left, int count) {
   /** The frequencies of a real row: k + ½ cycles a period, so that none is purely real. */
   static final int FREQUENCIES = PERIOD / 2;
 
+  /** Prototypes within these sizes keep every spectrum short enough for masked indices. */
+  private static final int MOST_VALUES = 1 << 26;
+
+  private static final int MOST_LENGTH = 1 << 19;
+
   /** Returns whether transforming rows saves work. */
   static boolean suits(Nearest op) {
     int side = op.window().side();
+    Shape prototypes = op.prototypes().shape();
     return op.window().stride() == 1
+        && prototypes.size() > 0
+        && prototypes.size() <= MOST_VALUES
+        && prototypes.columns() <= MOST_LENGTH
         && side >= 4
         && side <= PERIOD / 2
-        && op.prototypes().shape().columns() % (side * side) == 0;
+        && prototypes.columns() % (side * side) == 0;
   }
 
   /** Returns the phase of a frequency at a position. */

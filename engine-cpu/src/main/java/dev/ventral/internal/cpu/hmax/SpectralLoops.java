@@ -1,6 +1,7 @@
 package dev.ventral.internal.cpu.hmax;
 
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
+import static dev.ventral.internal.cpu.core.Simd.INDEX;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.WIDE;
 import static dev.ventral.internal.cpu.hmax.RowTile.FREQUENCIES;
@@ -73,23 +74,27 @@ final class SpectralLoops {
     FloatVector a00 = zero, b00 = zero, c00 = zero, a01 = zero, b01 = zero, c01 = zero;
     FloatVector a10 = zero, b10 = zero, c10 = zero, a11 = zero, b11 = zero, c11 = zero;
     FloatVector a20 = zero, b20 = zero, c20 = zero, a21 = zero, b21 = zero, c21 = zero;
-    int at1 = at + stride;
-    int at2 = at1 + stride;
-    // Java 17 checks bounds before a loop only for its counter, times a power of two.
-    for (int d = 0, p = panelAt; d < 3 * depth; d += 3, p += 2 * WIDTH) {
+    int at0 = at & INDEX;
+    int at1 = (at0 + stride) & INDEX;
+    int at2 = (at1 + stride) & INDEX;
+    int end = (3 * depth) & (INDEX / 2);
+    int p = panelAt - 2 * WIDTH;
+    int d = 0;
+    do {
+      p = (p + 2 * WIDTH) & INDEX;
       FloatVector re0 = fromArray(FLOATS, panel, p);
       FloatVector re1 = WIDE ? fromArray(FLOATS, panel, p + LANES) : zero;
       FloatVector im0 = fromArray(FLOATS, panel, p + WIDTH);
       FloatVector im1 = WIDE ? fromArray(FLOATS, panel, p + WIDTH + LANES) : zero;
       FloatVector sum0 = re0.add(im0);
       FloatVector sum1 = WIDE ? re1.add(im1) : zero;
-      FloatVector x = broadcast(FLOATS, map[at + d]);
+      FloatVector x = broadcast(FLOATS, map[at0 + d]);
       a00 = x.fma(re0, a00);
       a01 = WIDE ? x.fma(re1, a01) : zero;
-      x = broadcast(FLOATS, map[at + d + 1]);
+      x = broadcast(FLOATS, map[at0 + d + 1]);
       b00 = x.fma(im0, b00);
       b01 = WIDE ? x.fma(im1, b01) : zero;
-      x = broadcast(FLOATS, map[at + d + 2]);
+      x = broadcast(FLOATS, map[at0 + d + 2]);
       c00 = x.fma(sum0, c00);
       c01 = WIDE ? x.fma(sum1, c01) : zero;
       x = broadcast(FLOATS, map[at1 + d]);
@@ -110,7 +115,8 @@ final class SpectralLoops {
       x = broadcast(FLOATS, map[at2 + d + 2]);
       c20 = x.fma(sum0, c20);
       c21 = WIDE ? x.fma(sum1, c21) : zero;
-    }
+      d += 3;
+    } while (d < end);
     FloatVector one = broadcast(FLOATS, 1f);
     one.fma(c00, b00).intoArray(out, outAt);
     one.fma(c00, a00).intoArray(out, outAt + WIDTH);
@@ -198,13 +204,18 @@ final class SpectralLoops {
 
   /** Lowers the least scores by the windows just inverted, whose energies start at {@code e}. */
   static void lower(float[] scratch, float[] energies, int e, float[] least, int leastAt) {
+    FloatVector zero = FloatVector.zero(FLOATS);
     for (int lane = 0; lane < WIDTH; lane += LANES) {
       FloatVector lowest = fromArray(FLOATS, least, leastAt + lane);
+      // Comparing is faster than min, but drops NaN. Times zero, any score but NaN adds nothing.
+      FloatVector spoilt = zero;
       for (int window = 0; window < 2 * PAIRS; window++) {
-        FloatVector score = fromArray(FLOATS, scratch, SCORES + window * WIDTH + lane);
-        lowest = score.add(energies[e + window]).min(lowest);
+        FloatVector products = fromArray(FLOATS, scratch, SCORES + window * WIDTH + lane);
+        FloatVector score = products.add(broadcast(FLOATS, energies[e + window]));
+        lowest = lowest.blend(score, score.lt(lowest));
+        spoilt = products.fma(zero, spoilt);
       }
-      lowest.intoArray(least, leastAt + lane);
+      broadcast(FLOATS, 1f).fma(spoilt, lowest).intoArray(least, leastAt + lane);
     }
   }
 }

@@ -53,15 +53,15 @@ final class VectorLoops extends PlainLoops {
 
   @Override
   void filter(Rows image, int columns, int[] offsets, float[] weights, float[][] sums) {
-    for (int row = 0; row < STRIP; row += WIDE ? 4 : 2) {
-      for (int x = 0; x < columns; x += LANES) {
+    for (int row = 0; row < STRIP; row += WIDE ? 2 : 1) {
+      for (int x = 0; x < columns; x += 2 * LANES) {
         int out = row * image.stride() + x;
         filterTile(image.data(), image.at() + out, image.stride(), offsets, weights, sums, out);
       }
     }
   }
 
-  /** Sum {@code sRF} is that of row R and filter F. Few registers hold only two rows. */
+  /** Sum {@code sVF} is that of vector V and filter F: two vectors a row, in two rows or one. */
   private static void filterTile(
       float[] image, int at, int stride, int[] offsets, float[] weights, float[][] sums, int out) {
     FloatVector zero = FloatVector.zero(FLOATS);
@@ -70,7 +70,8 @@ final class VectorLoops extends PlainLoops {
     FloatVector s20 = zero, s21 = zero, s22 = zero, s23 = zero;
     FloatVector s30 = zero, s31 = zero, s32 = zero, s33 = zero;
     int taps = offsets.length / 2;
-    for (int tap = 0; tap < taps; tap++) {
+    int tap = 0;
+    do {
       int a = at + offsets[2 * tap];
       int b = at + offsets[2 * tap + 1];
       FloatVector w0 = broadcast(FLOATS, weights[4 * tap]);
@@ -82,44 +83,44 @@ final class VectorLoops extends PlainLoops {
       s01 = p0.fma(w1, s01);
       s02 = p0.fma(w2, s02);
       s03 = p0.fma(w3, s03);
-      FloatVector p1 =
-          fromArray(FLOATS, image, a + stride).add(fromArray(FLOATS, image, b + stride));
+      FloatVector p1 = fromArray(FLOATS, image, a + LANES).add(fromArray(FLOATS, image, b + LANES));
       s10 = p1.fma(w0, s10);
       s11 = p1.fma(w1, s11);
       s12 = p1.fma(w2, s12);
       s13 = p1.fma(w3, s13);
       if (WIDE) {
         FloatVector p2 =
-            fromArray(FLOATS, image, a + 2 * stride).add(fromArray(FLOATS, image, b + 2 * stride));
+            fromArray(FLOATS, image, a + stride).add(fromArray(FLOATS, image, b + stride));
         s20 = p2.fma(w0, s20);
         s21 = p2.fma(w1, s21);
         s22 = p2.fma(w2, s22);
         s23 = p2.fma(w3, s23);
         FloatVector p3 =
-            fromArray(FLOATS, image, a + 3 * stride).add(fromArray(FLOATS, image, b + 3 * stride));
+            fromArray(FLOATS, image, a + stride + LANES)
+                .add(fromArray(FLOATS, image, b + stride + LANES));
         s30 = p3.fma(w0, s30);
         s31 = p3.fma(w1, s31);
         s32 = p3.fma(w2, s32);
         s33 = p3.fma(w3, s33);
       }
-    }
+    } while (++tap < taps);
     s00.intoArray(sums[0], out);
     s01.intoArray(sums[1], out);
     s02.intoArray(sums[2], out);
     s03.intoArray(sums[3], out);
-    s10.intoArray(sums[0], out + stride);
-    s11.intoArray(sums[1], out + stride);
-    s12.intoArray(sums[2], out + stride);
-    s13.intoArray(sums[3], out + stride);
+    s10.intoArray(sums[0], out + LANES);
+    s11.intoArray(sums[1], out + LANES);
+    s12.intoArray(sums[2], out + LANES);
+    s13.intoArray(sums[3], out + LANES);
     if (WIDE) {
-      s20.intoArray(sums[0], out + 2 * stride);
-      s21.intoArray(sums[1], out + 2 * stride);
-      s22.intoArray(sums[2], out + 2 * stride);
-      s23.intoArray(sums[3], out + 2 * stride);
-      s30.intoArray(sums[0], out + 3 * stride);
-      s31.intoArray(sums[1], out + 3 * stride);
-      s32.intoArray(sums[2], out + 3 * stride);
-      s33.intoArray(sums[3], out + 3 * stride);
+      s20.intoArray(sums[0], out + stride);
+      s21.intoArray(sums[1], out + stride);
+      s22.intoArray(sums[2], out + stride);
+      s23.intoArray(sums[3], out + stride);
+      s30.intoArray(sums[0], out + stride + LANES);
+      s31.intoArray(sums[1], out + stride + LANES);
+      s32.intoArray(sums[2], out + stride + LANES);
+      s33.intoArray(sums[3], out + stride + LANES);
     }
   }
 }
