@@ -135,7 +135,7 @@
                   <arguments>
                     <argument>--force</argument>
                     <argument>--completionScript=${project.build.directory}/ventral.bash</argument>
-                    <argument>dev.ventral.internal.cli.Ventral</argument>
+                    <argument>dev.ventral.internal.cli.Ventral$WithCommands</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -1,5 +1,6 @@
 package dev.ventral.internal.cli;
 
+import dev.ventral.internal.cli.command.ArchiveClassesCommand;
 import dev.ventral.internal.cli.command.DemoCommand;
 import dev.ventral.internal.cli.command.DownloadCommand;
 import dev.ventral.internal.cli.command.EnginesCommand;
@@ -22,6 +23,7 @@ import dev.ventral.internal.cli.terminal.LogLines;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -37,24 +39,29 @@ import picocli.CommandLine.ScopeType;
     name = "ventral",
     description = "Image features and labels with no pretrained weights.",
     synopsisSubcommandLabel = "COMMAND",
-    footer = "%nStart with 'ventral demo'. 'ventral COMMAND --help' shows a command's options.",
-    subcommands = {
-      DemoCommand.class,
-      EnginesCommand.class,
-      PresetsCommand.class,
-      ScanCommand.class,
-      TrainCommand.class,
-      LearnCommand.class,
-      ExtractCommand.class,
-      PredictCommand.class,
-      EvaluateCommand.class,
-      InspectCommand.class,
-      OmpCommand.class,
-      KsvdCommand.class,
-      ReproduceCommand.class,
-      DownloadCommand.class
-    })
-final class Ventral {
+    footer = "%nStart with 'ventral demo'. 'ventral COMMAND --help' shows a command's options.")
+class Ventral {
+  /** The root with every command, from which the completion script is also made. */
+  @Command(
+      subcommands = {
+        DemoCommand.class,
+        EnginesCommand.class,
+        PresetsCommand.class,
+        ScanCommand.class,
+        TrainCommand.class,
+        LearnCommand.class,
+        ExtractCommand.class,
+        PredictCommand.class,
+        EvaluateCommand.class,
+        InspectCommand.class,
+        OmpCommand.class,
+        KsvdCommand.class,
+        ReproduceCommand.class,
+        DownloadCommand.class,
+        ArchiveClassesCommand.class
+      })
+  static final class WithCommands extends Ventral {}
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -80,7 +87,7 @@ final class Ventral {
   static int run(Console console, String... args) {
     Ventral root = new Ventral();
     try {
-      ParseResult parsed = root.parser().parseArgs(withHelpAsFlag(args));
+      ParseResult parsed = root.parse(withHelpAsFlag(args));
       try (LogLines log = new LogLines(console, root.verbose)) {
         execute(parsed, console);
       }
@@ -99,12 +106,21 @@ final class Ventral {
         : args;
   }
 
-  private CommandLine parser() {
-    CommandLine parser =
-        new CommandLine(this)
-            .setExpandAtFiles(false)
-            .setUsageHelpWidth(100)
-            .setUsageHelpLongOptionsMaxWidth(32);
+  /** Reading a command's flags is slow, so a line that starts with a command gets only that one. */
+  private static List<Class<?>> commandsFor(String[] args) {
+    List<Class<?>> all = List.of(WithCommands.class.getAnnotation(Command.class).subcommands());
+    List<Class<?>> named =
+        all.stream()
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    return named.isEmpty() ? all : named;
+  }
+
+  private ParseResult parse(String[] args) {
+    CommandLine parser = new CommandLine(this);
+    commandsFor(args).forEach(parser::addSubcommand);
+    parser.setExpandAtFiles(false).setUsageHelpWidth(100).setUsageHelpLongOptionsMaxWidth(32);
 
     FlagConverters.register(parser);
     parser
@@ -115,7 +131,7 @@ final class Ventral {
                     Objects.requireNonNullElse(
                         Ventral.class.getPackage().getImplementationVersion(), "(unpackaged)"),
                     Runtime.version()));
-    return parser;
+    return parser.parseArgs(args);
   }
 
   private static void execute(ParseResult parsed, Console console) throws IOException {

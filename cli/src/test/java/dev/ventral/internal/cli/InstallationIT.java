@@ -146,6 +146,24 @@ class InstallationIT {
   }
 
   @Test
+  void archivedClassesAreUsedAndAStaleArchiveIsHarmless() throws Exception {
+    Path home = Program.script().getParent().getParent();
+    new Program(here, "cp", "-R", home, "a copy").run().succeeded();
+    Path script = here.resolve("a copy/bin/ventral");
+    new Program(here, script, "archive-classes").run().succeeded();
+    assertThat(
+            new Program(here, script, "--version")
+                .with("JAVA_OPTS", "-Xlog:class+load:stderr")
+                .run()
+                .err())
+        .contains(Main.class.getName() + " source: shared objects file");
+
+    Path moved = Files.move(here.resolve("a copy"), here.resolve("moved"));
+    Run run = new Program(here, moved.resolve("bin/ventral"), "--version").run();
+    assertThat(run.succeeded().err()).isEmpty();
+  }
+
+  @Test
   void aMissingJavaIsNamed() throws Exception {
     Program.ventral(here, "demo")
         .with("JAVA_HOME", here)
@@ -164,7 +182,7 @@ class InstallationIT {
         complete ventral train --preset mh
         """;
     assertThat(new Program(here, "bash", "-c", script, "-", home).run().lines())
-        .containsExactly("predict", "mhmp");
+        .containsExactly("predict", "mhmp mhmp-dense");
     assertThat(home.resolve("bin/ventral.cmd")).content().contains(Main.class.getName(), "\r\n");
   }
 
