@@ -19,6 +19,31 @@ record Chunk(long from, long to) {
     return signals.read(from, to);
   }
 
+  /**
+   * Returns whether every value is at most 2 to a power in size, and every row is either zero or
+   * has a value of at least its inverse. This is much quicker than {@link #exponents}.
+   */
+  static boolean isModerate(Array rows, int power) {
+    float[] data = rows.data();
+    int length = rows.shape().columns();
+    float largest = 0;
+    for (float value : data) {
+      largest = Math.max(largest, Math.abs(value));
+    }
+    float least = Math.scalb(1f, -power);
+    for (int start = 0; start < data.length; start += length) {
+      boolean tiny = false;
+      int at = start;
+      while (at < start + length && Math.abs(data[at]) < least) {
+        tiny |= data[at++] != 0;
+      }
+      if (tiny && at == start + length) {
+        return false;
+      }
+    }
+    return largest <= Math.scalb(1f, power);
+  }
+
   /** Returns the binary exponent of each row's largest value, refusing any that is not finite. */
   int[] exponents(Array rows, String noun) {
     float[] data = rows.data();

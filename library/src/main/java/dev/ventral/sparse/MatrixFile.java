@@ -49,7 +49,12 @@ import org.jspecify.annotations.Nullable;
  * become float32, and a {@code .npy} vector is one row. Several threads may read at once.
  */
 public final class MatrixFile implements Signals, Closeable {
-  private static final int BLOCK_VALUES = 1 << 17;
+  private static final int BLOCK_VALUES = 1 << 15;
+
+  /** Off the heap, which saves a copy of every value. */
+  private static final ThreadLocal<ByteBuffer> BLOCKS =
+      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BLOCK_VALUES * Long.BYTES));
+
   private static final int SIGNATURE_BYTES = 16;
 
   private final String name;
@@ -218,7 +223,7 @@ public final class MatrixFile implements Signals, Closeable {
       long first, int values, float[] out, int at, int step, @Nullable Float32Rows narrowed)
       throws IOException {
     int bytes = header.type().bytes();
-    ByteBuffer block = ByteBuffer.allocate(Math.min(values, BLOCK_VALUES) * bytes);
+    ByteBuffer block = BLOCKS.get();
     for (int done = 0; done < values; ) {
       int now = Math.min(values - done, BLOCK_VALUES);
       long position = header.length() + (first + done) * bytes;

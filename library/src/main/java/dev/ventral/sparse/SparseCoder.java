@@ -108,7 +108,7 @@ public final class SparseCoder implements AutoCloseable {
     checkLength(signals);
     job.report("checking signals", 0, signals.count());
     for (Chunk chunk : Chunk.covering(signals)) {
-      chunk.exponents(chunk.read(signals), "signals");
+      shifts(chunk, chunk.read(signals));
       job.report("checking signals", chunk.to(), signals.count());
     }
     return encodeInOnePass(signals);
@@ -133,8 +133,7 @@ public final class SparseCoder implements AutoCloseable {
   }
 
   private SparseArray code(Chunk chunk, Array signals) {
-    int[] shifts = chunk.exponents(signals, "signals");
-    Arrays.setAll(shifts, row -> shiftOfSignal(shifts[row]));
+    int[] shifts = shifts(chunk, signals);
     SparseArray codes;
     try (Scope scope = engine.newScope()) {
       codes = scope.apply(plan, scope.upload(shifted(signals, shifts))).readSparse(0);
@@ -142,13 +141,23 @@ public final class SparseCoder implements AutoCloseable {
     int[] starts = codes.starts();
     int[] columns = codes.columns();
     float[] weights = codes.values();
-    for (int row = 0; row < shifts.length; row++) {
-      double scale = shifts[row] == 0 ? 1 : Math.scalb(1.0, shifts[row]);
+    for (int row = 0; row < signals.shape().rows(); row++) {
+      double scale = shifts.length == 0 ? 1 : Math.scalb(1.0, shifts[row]);
       for (int entry = starts[row]; entry < starts[row + 1]; entry++) {
         weights[entry] = (float) (weights[entry] * scale / atoms.norm(columns[entry]));
       }
     }
     return refiner.refine(chunk, signals, codes, job);
+  }
+
+  /** Returns the power of two that each signal is divided by, or none if no signal needs one. */
+  private int[] shifts(Chunk chunk, Array signals) {
+    if (boundShift == 0 && Chunk.isModerate(signals, SAFE_EXPONENT)) {
+      return new int[0];
+    }
+    int[] shifts = chunk.exponents(signals, "signals");
+    Arrays.setAll(shifts, row -> shiftOfSignal(shifts[row]));
+    return shifts;
   }
 
   /**

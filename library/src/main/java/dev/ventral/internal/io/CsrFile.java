@@ -39,11 +39,9 @@ public final class CsrFile {
           data.write(bytes);
           littleEndian(bytes).asIntBuffer().put(chunk.columns(), 0, chunk.entries());
           indices.write(bytes);
-          starts.write(
-              longs(
-                  Arrays.stream(chunk.starts(), 1, height + 1)
-                      .mapToLong(start -> before + start)
-                      .toArray()));
+          long[] ends = new long[height];
+          Arrays.setAll(ends, row -> before + chunk.starts()[row + 1]);
+          starts.write(longs(ends));
           rows += height;
           entries += chunk.entries();
           width = chunk.shape().columns();

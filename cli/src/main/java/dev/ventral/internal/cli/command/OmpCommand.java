@@ -1,5 +1,6 @@
 package dev.ventral.internal.cli.command;
 
+import dev.ventral.engine.Array;
 import dev.ventral.internal.cli.file.InputFiles;
 import dev.ventral.internal.cli.file.OutputFiles;
 import dev.ventral.internal.cli.terminal.Console;
@@ -17,6 +18,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "omp", description = "Code signals sparsely, by batch orthogonal matching pursuit.")
 public final class OmpCommand extends Subcommand {
+  /**
+   * With this many, coding takes so much longer than reading that the signals are checked first.
+   */
+  private static final int MANY_ATOMS = 512;
+
   @Parameters(
       index = "0",
       paramLabel = "DICTIONARY",
@@ -55,17 +61,21 @@ public final class OmpCommand extends Subcommand {
     Job job = flags.job(console);
     InputFiles.checkApart(output, List.of(dictionaryFile, signalsFile));
     OutputFiles.checkFile(output);
-    try (MatrixFile file = matrices.signals(signalsFile, job, console);
-        SparseCoder coder =
-            SparseCoder.open(matrices.atoms(dictionaryFile, file, job, console), rule, job)) {
-      TimedSignals signals = new TimedSignals(file);
-      long start = System.nanoTime();
-      long count = MatrixFile.writeCodes(coder.encode(signals), output);
-      answerWritten(
-          console,
-          new Work(count, "code", secondsSince(start) - signals.secondsLoading(), coder.engine()),
-          output,
-          MatrixFlags.describe(file));
+    try (MatrixFile file = matrices.signals(signalsFile, job, console)) {
+      Array atoms = matrices.atoms(dictionaryFile, file, job, console);
+      try (SparseCoder coder = SparseCoder.open(atoms, rule, job)) {
+        TimedSignals signals = new TimedSignals(file);
+        long start = System.nanoTime();
+        boolean slow = atoms.shape().rows() >= MANY_ATOMS;
+        long count =
+            MatrixFile.writeCodes(
+                slow ? coder.encode(signals) : coder.encodeInOnePass(signals), output);
+        answerWritten(
+            console,
+            new Work(count, "code", secondsSince(start) - signals.secondsLoading(), coder.engine()),
+            output,
+            MatrixFlags.describe(file));
+      }
     }
   }
 }
