@@ -27,6 +27,7 @@ class ExplanationTest {
     return Stream.of(
         Gratings.TINY.set("classifier.bias=1"),
         Gratings.TINY.withDimensions(6),
+        Gratings.TINY.set("a2-cells.offsets=3", "a2.floor=0.5"),
         Gratings.TINY.set("input.invariance=any-angle"),
         HMAX,
         HMAX.set("c2.positions=hessian-affine"));

@@ -63,6 +63,8 @@ class OpsTest {
     refused(() -> new FilterBank(List.of(), 0), "needs a scale");
     refused(() -> new DenseSift(3, 1), "4 to 128");
     refused(() -> new PoolCells(0), "at least 1");
+    refused(() -> new PoolCells(3, 3), "choose 0 to 2");
+    refused(() -> new PoolPyramid(List.of(1), Float.NaN), "floor");
     refused(() -> new PoolPyramid(List.of(1, 0)), "[1, 0]");
   }
 

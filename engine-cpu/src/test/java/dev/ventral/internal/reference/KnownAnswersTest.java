@@ -181,8 +181,12 @@ class KnownAnswersTest {
     Array codes = of(1, -2, 9, 3, -1, -9, 0, -7, 4).reshape(3, 3, 1);
     expect(run(new Pool(clipped, Reduction.MAX), ONE_TO_NINE, codes), 5, 9, 8, 9);
     expect(run(new PoolCells(2), codes), 3, 2);
+    // Padding leaves the first row and column in cells of their own.
+    expect(run(new PoolCells(2, 1), codes), 1, 0, 9, 2, 3, 0, 4, 9);
     // Of three rows or columns, the first lies in the first half and the others in the second.
     expect(run(new PoolPyramid(List.of(1, 2)), codes), 9, 9, 1, 0, 9, 2, 3, 0, 4, 9);
+    // The first code has a norm of 5, and the second one below the floor.
+    expect(run(new PoolPyramid(List.of(1), 2), of(3, -4, 0, 1).reshape(1, 2, 2)), 0.6, 0.5, 0, 0.8);
   }
 
   @Test
