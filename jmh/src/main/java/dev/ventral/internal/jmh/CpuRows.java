@@ -11,14 +11,19 @@ import dev.ventral.internal.jmh.work.Operation;
 import dev.ventral.internal.jmh.work.Preset;
 import dev.ventral.internal.jmh.work.Size;
 import java.io.IOException;
-import java.util.EnumMap;
-import java.util.List;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** The rows of a processor, whose targets follow from its SGEMM rate S in the same run. */
 final class CpuRows {
-  static final double TWO_THREAD_TARGET = 1.8;
+  /** The share of OpenBLAS's gain from a second thread that each row should have. */
+  private static final double TWO_THREAD_SHARE = 0.9;
+
+  private static final double TIMES_VLFEAT = 3;
+  private static final double DEFAULT_SHARE_OF_FAST = 0.8;
 
   private static final double MHMP_DENSE_GIGAFLOP = 81;
   private static final double HMAX_DENSE_GIGAFLOP = 9.0;
@@ -30,87 +35,123 @@ final class CpuRows {
   private final PythonPeers peers;
   private final RowCollector table;
   private final Size size;
-  private final Map<Coding, Row> coded = new EnumMap<>(Coding.class);
+  private final int starts;
+  private final Map<Object, Measured> measured = new HashMap<>();
 
-  CpuRows(Request request, PythonPeers peers, RowCollector table) {
+  /** A row, and S as it was between the row's starts: a shared machine's speed drifts. */
+  private record Measured(Row row, double sgemm) {
+    Row withTargetPerSgemm(double factor) {
+      return row.withTarget(factor * sgemm);
+    }
+  }
+
+  CpuRows(Request request, PythonPeers peers, RowCollector table, int starts) {
     this.request = request;
     this.peers = peers;
     this.table = table;
+    this.starts = starts;
     size = request.size();
   }
 
   void measure() throws IOException {
     String ceiling = "S: OpenBLAS SGEMM, %s kernel".formatted(Hardware.openBlasKernel());
-    double sgemm =
-        table
-            .add(
-                onBoth(
-                    ceiling,
-                    "GFLOP/s",
-                    SgemmBenchmark.class,
-                    jmh -> SgemmBenchmark.gigaflop(size) * jmh.rate(1.5)))
-            .rate();
-    coding(Coding.LENGTH_25, 35_000 * sgemm);
-    coding(Coding.LENGTH_100, 7_000 * sgemm);
-    for (Coding coding : List.of(Coding.LENGTH_768, Coding.LENGTH_3888)) {
-      coding(coding, 0.75 * sgemm / coding.productGigaflop());
-    }
-    coding(Coding.SPARSITY_32, 280 * sgemm);
-    coding(Coding.SPARSITY_64, 45 * sgemm);
+    Row sgemm = table.add(new Row(ceiling, "GFLOP/s", sgemm(1, 7)).withTwoThreads(sgemm(2, 7)));
+    table.expectOfTwoThreads(TWO_THREAD_SHARE * sgemm.twoThreads().orElseThrow() / sgemm.rate());
+    coding(Coding.LENGTH_25, 35_000);
+    coding(Coding.LENGTH_100, 8_000);
+    coding(Coding.LENGTH_768, 0.82 / Coding.LENGTH_768.productGigaflop());
+    coding(Coding.LENGTH_3888, 0.88 / Coding.LENGTH_3888.productGigaflop());
+    coding(Coding.SPARSITY_32, 280);
+    coding(Coding.SPARSITY_64, 45);
+    table.measure(Preset.HMP_FAST.label(), work -> preset(Preset.HMP_FAST).row);
+    table.measure(
+        Preset.DEFAULT.label(),
+        work ->
+            preset(Preset.DEFAULT)
+                .row
+                .withTarget(DEFAULT_SHARE_OF_FAST * preset(Preset.HMP_FAST).row.rate()));
     table.measure(
         Preset.MHMP.label(),
-        work -> preset(Preset.MHMP).withTarget(sgemm / (0.5 * MHMP_DENSE_GIGAFLOP)));
+        work -> preset(Preset.MHMP).withTargetPerSgemm(1 / (0.4 * MHMP_DENSE_GIGAFLOP)));
     table.measure(
         Preset.HMAX.label(),
         work ->
             preset(Preset.HMAX)
-                .withTarget(sgemm / (0.6 * HMAX_DENSE_GIGAFLOP))
+                .withTargetPerSgemm(1 / (0.5 * HMAX_DENSE_GIGAFLOP))
                 .withPeers(peers.hmax()));
+    table.measure(
+        Preset.TEXTURE.label(),
+        work -> new Row(work, "images/s", imagesPerSecond(Preset.TEXTURE, 1)));
     table.measure("MI-KSVD, 100,000 × 768, 1,000 atoms", this::learning);
-    for (Preset preset : List.of(Preset.DEFAULT, Preset.HMP_FAST, Preset.TEXTURE)) {
-      table.measure(preset.label(), work -> preset(preset));
-    }
     for (Operation operation : Operation.values()) {
       table.measure(operation.label(), work -> operation(operation));
     }
   }
 
-  private void coding(Coding coding, double target) {
-    table.measure(
-        coding.label(), work -> coded(coding).withTarget(target).withPeers(peers.code(coding)));
+  /** Returns the signals a second of a row, which is measured if it has not been. */
+  double rateOf(Coding coding) {
+    return coded(coding).row.rate();
   }
 
-  private Row coded(Coding coding) {
-    return coded.computeIfAbsent(
+  /** Returns the images a second of a row, likewise. */
+  double rateOf(Preset preset) {
+    return preset(preset).row.rate();
+  }
+
+  private double sgemm(int threads, int calls) {
+    return SgemmBenchmark.gigaflop(size)
+        * new Jmh(request, SgemmBenchmark.class, threads).unforked().meanRate(0, calls);
+  }
+
+  private void coding(Coding coding, double targetPerSgemm) {
+    table.measure(
+        coding.label(),
+        work -> coded(coding).withTargetPerSgemm(targetPerSgemm).withPeers(peers.code(coding)));
+  }
+
+  private Measured coded(Coding coding) {
+    return measured.computeIfAbsent(
         coding,
         key ->
             onBoth(
                 coding.label(),
                 "signals/s",
-                CodingBenchmark.class,
-                jmh -> coding.signals(size) * jmh.of(coding).rate(1.8)));
+                threads ->
+                    coding.signals(size)
+                        * new Jmh(request, CodingBenchmark.class, threads).of(coding).rate(1.5)));
   }
 
-  private Row preset(Preset preset) {
-    return onBoth(
-        preset.label(),
-        "images/s",
-        PresetBenchmark.class,
-        jmh -> preset.images(size) * jmh.of(preset).rate(3));
+  private Measured preset(Preset preset) {
+    return measured.computeIfAbsent(
+        preset,
+        key -> onBoth(preset.label(), "images/s", threads -> imagesPerSecond(preset, threads)));
+  }
+
+  private double imagesPerSecond(Preset preset, int threads) {
+    return preset.images(size)
+        * new Jmh(request, PresetBenchmark.class, threads).of(preset).rate(3);
   }
 
   private Row learning(String work) {
-    double passes = coded(Coding.LENGTH_768).rate() / IterationBenchmark.samples(size);
-    return onBoth(work, "iterations/s", IterationBenchmark.class, jmh -> jmh.meanRate(2, 3))
+    double passes = rateOf(Coding.LENGTH_768) / IterationBenchmark.samples(size);
+    IntToDoubleFunction rate =
+        threads -> new Jmh(request, IterationBenchmark.class, threads).meanRate(2, 3);
+    return new Row(work, "iterations/s", rate.applyAsDouble(1))
+        .withTwoThreads(rate.applyAsDouble(2))
         .withTarget(passes / 1.25);
   }
 
-  private Row operation(Operation operation) {
+  private Row operation(Operation operation) throws IOException {
+    IntToDoubleFunction rate =
+        threads -> new Jmh(request, OperationBenchmark.class, threads).of(operation).rate(1.2);
     Row row =
-        new Row(
-            operation.label(),
-            "calls/s",
-            new Jmh(request, OperationBenchmark.class, 1).of(operation).rate(0.8));
+        switch (operation) {
+          case MAT_MUL ->
+              onBoth(operation.label(), "calls/s", rate)
+                  .withTargetPerSgemm(0.9 / (2e-9 * Math.pow(size.extent(1024), 3)));
+          case DENSE_SIFT, FISHER_VECTOR -> besideVlFeat(operation, rate);
+          default -> new Row(operation.label(), "calls/s", rate.applyAsDouble(1));
+        };
     return operation.isGeneral() && ND4J_PRESENT
         ? row.withPeers(
             Map.of(
@@ -119,8 +160,24 @@ final class CpuRows {
         : row;
   }
 
-  private Row onBoth(String work, String unit, Class<?> benchmark, ToDoubleFunction<Jmh> rate) {
-    return new Row(work, unit, rate.applyAsDouble(new Jmh(request, benchmark, 1)))
-        .withTwoThreads(rate.applyAsDouble(new Jmh(request, benchmark, 2)));
+  private Row besideVlFeat(Operation operation, IntToDoubleFunction rate) throws IOException {
+    double[] rates =
+        IntStream.range(0, starts).mapToDouble(start -> rate.applyAsDouble(1)).toArray();
+    Map<String, Double> peer = peers.vlFeat(operation);
+    Row row = Row.ofStarts(operation.label(), "calls/s", rates).withPeers(peer);
+    return peer.isEmpty() ? row : row.withTarget(TIMES_VLFEAT * Collections.max(peer.values()));
+  }
+
+  /** Starts a JVM several times on one thread, and once on two. */
+  private Measured onBoth(String work, String unit, IntToDoubleFunction rateOnThreads) {
+    double[] rates = new double[starts];
+    double[] ceilings = new double[starts];
+    for (int start = 0; start < starts; start++) {
+      rates[start] = rateOnThreads.applyAsDouble(1);
+      ceilings[start] = sgemm(1, 2);
+    }
+    return new Measured(
+        Row.ofStarts(work, unit, rates).withTwoThreads(rateOnThreads.applyAsDouble(2)),
+        Row.median(ceilings));
   }
 }

@@ -34,8 +34,17 @@ public final class Main {
   private final OptionSpec<Void> smoke =
       parser.accepts("smoke", "tiny sizes, to see that everything runs");
   private final OptionSpec<Void> avx2 =
-      parser.accepts(
-          "avx2", "hold Ventral and its peers to 256-bit vectors, and leave the docs alone");
+      parser.accepts("avx2", "hold Ventral and its peers to 256-bit vectors");
+  private final OptionSpec<Integer> starts =
+      parser
+          .accepts("starts", "JVMs to start for each main row")
+          .withRequiredArg()
+          .ofType(Integer.class)
+          .defaultsTo(5);
+  private final OptionSpec<String> command =
+      parser
+          .accepts("command", "the command line's script, to time whole commands too")
+          .withRequiredArg();
   private final OptionSpec<Void> scale =
       parser.accepts("scale", "run large work in small heaps instead");
   private final OptionSpec<Void> counts =
@@ -44,8 +53,8 @@ public final class Main {
           .availableUnless(scale);
   private final OptionSpec<String> baseline =
       parser
-          .accepts("baseline", "an installation of another version, to count beside this one")
-          .availableIf(counts)
+          .accepts(
+              "baseline", "an installation of another version, to count or start beside this one")
           .withRequiredArg();
   private final OptionSpec<Void> help = parser.accepts("help", "show this").forHelp();
 
@@ -71,6 +80,9 @@ public final class Main {
     if (!options.nonOptionArguments().isEmpty()) {
       throw new IllegalArgumentException(
           "%s is no option; see --help".formatted(options.nonOptionArguments().get(0)));
+    }
+    if (options.valueOf(starts) < 1) {
+      throw new IllegalArgumentException("--starts must be at least 1");
     }
     String name = Engines.select(options.valueOf(engine)).name();
     if (options.has(counts) && !Hardware.isEmulated(name)) {
@@ -98,10 +110,11 @@ public final class Main {
     String part =
         options.has(counts)
             ? "counts"
-            : options.has(scale) ? "scale" : request.onCard() ? "gpu" : "cpu";
+            : options.has(scale)
+                ? "scale"
+                : request.onCard() ? "gpu" : options.has(avx2) ? "avx2" : "cpu";
     Page page = new Page(Path.of(last(options.valuesOf(docs))));
-    boolean publish =
-        options.has(docs) && !options.has(smoke) && !options.has(only) && !options.has(avx2);
+    boolean publish = options.has(docs) && !options.has(smoke) && !options.has(only);
     if (publish) {
       page.check(part);
     }
@@ -118,7 +131,7 @@ public final class Main {
       text +=
           options.has(scale)
               ? "\n\n" + Scale.measure(request, wanted)
-              : measure(request, table, options.has(only));
+              : measure(request, table, options);
       text += warning.isEmpty() ? Hardware.crowding() : warning;
     }
     System.out.print(text);
@@ -136,17 +149,26 @@ public final class Main {
     return table.complete();
   }
 
-  private static String measure(Request request, RowCollector table, boolean chosenRows)
+  private String measure(Request request, RowCollector table, OptionSet options)
       throws IOException {
     PythonPeers peers = new PythonPeers(request);
     if (request.onCard()) {
       GpuRows rows = new GpuRows(request, peers, table);
       rows.measure();
-      if (chosenRows) {
+      if (options.has(only)) {
         rows.measureOperations();
       }
     } else {
-      new CpuRows(request, peers, table).measure();
+      int count = options.has(smoke) ? 1 : options.valueOf(starts);
+      CpuRows rows = new CpuRows(request, peers, table, count);
+      rows.measure();
+      Optional<Path> other =
+          options.valuesOf(baseline).stream()
+              .map(home -> Path.of(home, "bin", "ventral"))
+              .findAny();
+      for (String script : options.valuesOf(command)) {
+        new CommandRows(request, Path.of(script), other, count).measure(table, rows);
+      }
     }
     return " Python peers: %s.\n\n%s".formatted(peers.describe(), table.markdown());
   }
@@ -156,6 +178,7 @@ public final class Main {
         "scripts/benchmark"
             + (request.engine().equals("cpu") ? "" : " --engine " + request.engine())
             + (options.has(avx2) ? " --avx2" : "")
+            + (options.has(starts) ? " --starts " + options.valueOf(starts) : "")
             + (options.has(scale) ? " --scale" : "")
             + (options.has(counts) ? " --counts" : "")
             + (options.has(baseline) ? " --baseline DIR" : "")

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs other programs. */
 final class Processes {
@@ -30,12 +31,16 @@ final class Processes {
                 "-XX:+UseParallelGC",
                 "--add-modules=jdk.incubator.vector",
                 "-Djava.awt.headless=true"));
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(option -> option.startsWith("-XX:UseAVX"))
-        .forEach(command::add);
+    inheritedOptions().forEach(command::add);
     command.addAll(List.of("-cp", classPath, main.getName()));
     command.addAll(List.of(arguments));
     return command;
+  }
+
+  /** Returns the options of this JVM that the launcher chooses to suit the machine. */
+  private static Stream<String> inheritedOptions() {
+    return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(option -> option.startsWith("-XX:UseAVX") || option.endsWith("HugePages"));
   }
 
   /** Returns the jar or folder that a class comes from. */

@@ -2,10 +2,13 @@ package dev.ventral.internal.jmh;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.Engine;
+import dev.ventral.engine.op.FisherVector;
+import dev.ventral.engine.op.GaussianMixture;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.internal.io.AtomicFile;
 import dev.ventral.internal.io.Npy;
 import dev.ventral.internal.jmh.work.Coding;
+import dev.ventral.internal.jmh.work.Operation;
 import dev.ventral.internal.jmh.work.Pictures;
 import dev.ventral.internal.jmh.work.Preset;
 import dev.ventral.internal.jmh.work.Size;
@@ -34,8 +37,10 @@ final class PythonPeers {
   static final String PYTORCH = "PyTorch";
   static final String SCIKIT_LEARN = "scikit-learn";
 
+  static final String VLFEAT = "VLFeat";
+
   private static final List<String> SCRIPTS =
-      List.of("harness.py", "hmax_torch.py", "omp_sklearn.py", "omp_torch.py");
+      List.of("harness.py", "hmax_torch.py", "omp_sklearn.py", "omp_torch.py", "vlfeat.py");
   private static final int CHECKED_SIGNALS = 500;
   private static final int CHECKED_IMAGES = 2;
 
@@ -57,6 +62,7 @@ final class PythonPeers {
     } else {
       find(PYTORCH, "import torch as m");
       find(SCIKIT_LEARN, "import sklearn as m");
+      find(VLFEAT, "import vlfeat as m");
     }
   }
 
@@ -72,7 +78,8 @@ final class PythonPeers {
   /** Returns each peer's signals a second. */
   Map<String, Double> code(Coding coding) throws IOException {
     Map<String, Double> rates = new LinkedHashMap<>();
-    if (versions.isEmpty()) {
+    List<String> coders = versions.keySet().stream().filter(peer -> !peer.equals(VLFEAT)).toList();
+    if (coders.isEmpty()) {
       return rates;
     }
     int signals = coding.signals(request.size());
@@ -88,7 +95,7 @@ final class PythonPeers {
               "codes",
               check.resultOn(engine)));
     }
-    for (String peer : versions.keySet()) {
+    for (String peer : coders) {
       String script = peer.equals(PYTORCH) ? "omp_torch.py" : "omp_sklearn.py";
       rates.put(peer, time(script, signals, "--sparsity=" + op.sparsity()));
     }
@@ -114,6 +121,32 @@ final class PythonPeers {
     return Map.of(PYTORCH, time("hmax_torch.py", request.size().pick(2, 4, 256)));
   }
 
+  /** Returns VLFeat's calls a second for dense SIFT or the Fisher vector. */
+  Map<String, Double> vlFeat(Operation operation) throws IOException {
+    if (!versions.containsKey(VLFEAT)) {
+      return Map.of();
+    }
+    Workload work = operation.workload(request.size());
+    try (Engine engine = request.job().openEngine()) {
+      save(Map.of("input", work.inputs().get(0).dense(), "output", work.resultOn(engine)));
+    }
+    if (work.op() instanceof FisherVector op) {
+      GaussianMixture mixture = op.mixture();
+      Array settings = Array.ofRows(new float[] {(float) op.span(), (float) mixture.temperature()});
+      save(
+          Map.of(
+              "axes",
+              op.axes(),
+              "means",
+              mixture.means(),
+              "variances",
+              mixture.variances(),
+              "settings",
+              settings));
+    }
+    return Map.of(VLFEAT, time("vlfeat.py", 1));
+  }
+
   private static Array rows(Predictor predictor, Pictures pictures, String layer) {
     try (Stream<Features> rows = predictor.features(pictures.stream(CHECKED_IMAGES), layer)) {
       return Array.ofRows(rows.map(row -> row.values().data()).toArray(float[][]::new));
@@ -125,7 +158,7 @@ final class PythonPeers {
       List<String> said =
           Processes.run(
               List.of(request.python(), "-c", imports + "; print('version', m.__version__)"),
-              Map.of());
+              Map.of("PYTHONPATH", folder.toString()));
       versions.put(peer, Processes.after("version", said).orElseThrow());
     } catch (IOException missing) {
       System.err.printf("%s is left out: %s cannot run '%s'%n", peer, request.python(), imports);

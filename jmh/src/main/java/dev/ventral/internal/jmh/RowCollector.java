@@ -13,10 +13,14 @@ import java.util.stream.Stream;
 
 /** Measures rows one by one. A row that fails is reported, and does not cost the others. */
 final class RowCollector {
+  /** The share of the median that the slowest start should reach. */
+  private static final double STEADY = 0.85;
+
   private final Pattern wanted;
   private final boolean threaded;
   private final List<Row> rows = new ArrayList<>();
   private final List<String> failures = new ArrayList<>();
+  private double twoThreadGoal;
 
   /** Measures a row, given its name. */
   interface Measurement {
@@ -53,6 +57,11 @@ final class RowCollector {
     return row;
   }
 
+  /** Sets what a second thread should multiply the rate by, in each row that has a target. */
+  void expectOfTwoThreads(double gain) {
+    twoThreadGoal = gain;
+  }
+
   List<Row> rows() {
     return rows;
   }
@@ -72,6 +81,7 @@ final class RowCollector {
                 "Ratio to target",
                 "Peer's rate (our ratio to it)"));
     if (threaded) {
+      header.add(3, "Slowest start");
       header.add("Two threads (ratio to one)");
     }
     Stream<List<String>> top = Stream.of(header, Collections.nCopies(header.size(), "---"));
@@ -100,7 +110,10 @@ final class RowCollector {
             .collect(Collectors.joining(", ")));
     if (threaded) {
       double two = row.twoThreads().orElse(0);
-      double goal = row.target().isPresent() ? CpuRows.TWO_THREAD_TARGET : 0;
+      double goal = row.target().isPresent() ? twoThreadGoal : 0;
+      cells.add(
+          3,
+          row.slowest().isPresent() ? ratio(row.slowest().getAsDouble() / row.rate(), STEADY) : "");
       cells.add(two > 0 ? "%s (%s)".formatted(number(two), ratio(two / row.rate(), goal)) : "");
     }
     return cells;

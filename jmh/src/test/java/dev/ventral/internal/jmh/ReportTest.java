@@ -16,8 +16,9 @@ class ReportTest {
   @Test
   void ratiosThatFallShortAreMarked() {
     RowCollector table = new RowCollector(Pattern.compile(""), true);
+    table.expectOfTwoThreads(1.8);
     table.add(
-        new Row("OMP", "signals/s", 3_004_000)
+        Row.ofStarts("OMP", "signals/s", 3.1e6, 2.4e6, 3_004_000)
             .withTarget(4e6)
             .withPeers(Map.of("PyTorch", 2e5))
             .withTwoThreads(5.7e6));
@@ -29,7 +30,7 @@ class ReportTest {
 
     assertThat(table.markdown())
         .contains(
-            "| OMP | signals/s | 3,000,000 | 4,000,000 | 0.751× **short** | PyTorch 200,000 (15.0×) | 5,700,000 (1.90×) |")
+            "| OMP | signals/s | 3,000,000 | 0.799× **short** | 4,000,000 | 0.751× **short** | PyTorch 200,000 (15.0×) | 5,700,000 (1.90×) |")
         .contains("| 1.25× | PyTorch 25.0 (0.800× **short**) | 30.0 (1.50× **short**) |");
   }
 

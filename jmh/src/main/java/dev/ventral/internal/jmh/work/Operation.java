@@ -52,8 +52,8 @@ public enum Operation {
   FILTER_BANK("FilterBank, 16 scales of 4 over 140 × 140"),
   POOL("Pool, 8 × 8 maxima of two 140 × 140 × 4"),
   NEAREST("Nearest, 500 prototypes of 16 × 16 × 4 over 8 bands"),
-  MIXTURE_MOMENTS("MixtureMoments, 10,000 points of 58, 880 Gaussians"),
-  FISHER_VECTOR("FisherVector, 23 × 41 descriptors of 384, 56 axes, 880 Gaussians"),
+  MIXTURE_MOMENTS("MixtureMoments, 10,000 points of 82, 480 Gaussians"),
+  FISHER_VECTOR("FisherVector, 23 × 40 descriptors of 384, 80 axes, 480 Gaussians"),
   DENSE_SIFT("DenseSift, 16 px at stride 2 over 140 × 140");
 
   private static final Conditioning CENTRED =
@@ -156,23 +156,23 @@ public enum Operation {
                   .mapToObj(cells -> noise.signed(cells, cells, 4))
                   .toArray(Array[]::new));
       case MIXTURE_MOMENTS ->
-          of(size, new MixtureMoments(mixture(size, noise)), noise.signed(size.extent(10_000), 58));
+          of(size, new MixtureMoments(mixture(size, noise)), noise.signed(size.extent(10_000), 82));
       case FISHER_VECTOR ->
           of(
               size,
-              new FisherVector(noise.unitRows(56, 384), 2, mixture(size, noise), 1),
-              noise.signed(size.pick(3, 23, 23), size.pick(3, 41, 41), 384));
+              new FisherVector(noise.unitRows(80, 384), 2, mixture(size, noise), 1),
+              noise.signed(size.pick(3, 23, 23), size.pick(3, 40, 40), 384));
       case DENSE_SIFT -> of(size, new DenseSift(16, 2), noise.signed(gray, gray, 1));
     };
   }
 
   private static GaussianMixture mixture(Size size, Noise noise) {
-    int components = size.extent(880);
+    int components = size.extent(480);
     Array weights = Array.zeros(Shape.of(components, 1));
-    Array variances = Array.zeros(Shape.of(components, 58));
+    Array variances = Array.zeros(Shape.of(components, 82));
     Arrays.fill(weights.data(), 1);
     Arrays.fill(variances.data(), 0.2f);
-    return new GaussianMixture(weights, noise.signed(components, 58), variances, 3);
+    return new GaussianMixture(weights, noise.signed(components, 82), variances, 3);
   }
 
   private static Workload of(Size size, Op op, HostArray... inputs) {

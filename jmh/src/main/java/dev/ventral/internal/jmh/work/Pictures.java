@@ -10,6 +10,7 @@ import java.awt.geom.AffineTransform;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -84,6 +85,16 @@ public final class Pictures {
         IntStream.range(0, count)
             .mapToObj(index -> new Dataset.Entry(images.get(index), "class " + index % classes))
             .toList());
+  }
+
+  /** Writes the pictures into a subfolder for each class in turn, and returns the files. */
+  public List<Path> write(Path folder, int classes) throws IOException {
+    List<Path> written = new ArrayList<>();
+    for (int index = 0; index < files.size(); index++) {
+      Path ofClass = Files.createDirectories(folder.resolve("class " + index % classes));
+      written.add(Files.write(ofClass.resolve(index + ".jpg"), files.get(index)));
+    }
+    return written;
   }
 
   /** Returns an even sample of a folder's images, or none if no folder is named. */

@@ -14,7 +14,7 @@ public enum Preset {
   MHMP("mhmp", 300, 200, 4, 512),
   HMAX("hmax", 140, 140, 16, 2048),
   HMP_FAST("hmp-fast", 300, 200, 32, 2048),
-  DEFAULT(Recipe.presets().get(0), 300, 200, 8, 1024),
+  DEFAULT(Recipe.presets().get(0), 300, 200, 32, 1024),
   TEXTURE("texture", 200, 200, 8, 256),
   BEST("best", 300, 200, 4, 512);
 
