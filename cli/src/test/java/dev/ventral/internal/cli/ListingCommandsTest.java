@@ -108,7 +108,8 @@ class ListingCommandsTest {
         "omp",
         "ksvd",
         "reproduce",
-        "download"
+        "download",
+        "archive-classes"
       })
   void theManualNamesEveryFlagOfEveryCommand(String command) throws IOException {
     String help = Run.of(command, "--help").succeeded().out();

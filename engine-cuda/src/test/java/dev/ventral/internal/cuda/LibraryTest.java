@@ -218,7 +218,9 @@ class LibraryTest {
     }
     return switch (preset) {
       case "fusion" -> recipe.set("c2.windows=[4, 8]");
-      case "best" -> recipe.set("sift.sides=[16, 24]", "nested-sift.sides=[16, 32]");
+      case "best" ->
+          recipe.set(
+              "sift.sides=[16, 24]", "nested-sift.sides=[16, 32]", "wide-sift.sides=[24, 32]");
       default -> recipe;
     };
   }

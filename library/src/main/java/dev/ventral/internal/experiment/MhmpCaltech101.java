@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 public final class MhmpCaltech101 implements Experiment {
   private static final List<String> PATHS = List.of("a1", "a2", "b1", "b2", "b3");
   private static final List<String> DEEP_PATHS = List.of("a2", "b2", "b3");
-  private static final List<String> FISHER_PATHS = List.of("fisher", "nested-fisher");
+
   private static final String SOFT = "-soft";
   private static final int CLASSES_SHOWN = 6;
   private static final double PUBLISHED = 82.5;
@@ -42,14 +42,24 @@ public final class MhmpCaltech101 implements Experiment {
 
   private static final Setting<Integer> ATOMS = HmpSettings.atoms(1000);
   private static final Setting<Integer> B1_STRIDE =
-      Setting.integer("b1-stride", 4, 1, 36, "step between B1's patches; the paper gives none");
+      Setting.integer(
+          "b1-stride",
+          0,
+          0,
+          36,
+          "step between B1's patches, which the paper leaves open; 0 for the preset's");
+  private static final Setting<String> PRESET =
+      Setting.choice("preset", List.of("mhmp-dense", "mhmp"), "the preset whose paths are scored");
   private static final Setting<Boolean> PUBLISHED_NORMALIZER =
       Setting.flag(
           "published-normalizer",
           false,
           "also run the deep paths with the paper's sqrt(norm^2 + 0.1), beside max(norm, 0.1)");
   private static final Setting<Boolean> BEST =
-      Setting.flag("best", false, "also score the preset best, which adds two Fisher vectors");
+      Setting.flag(
+          "best",
+          false,
+          "also score the preset best, which adds Fisher vectors to the dense paths");
 
   private final UnaryOperator<Recipe> adjustment;
 
@@ -75,6 +85,7 @@ public final class MhmpCaltech101 implements Experiment {
   @Override
   public List<Setting<?>> settings() {
     return List.of(
+        PRESET,
         HmpSettings.TRAIN,
         HmpSettings.TEST,
         HmpSettings.TRIALS,
@@ -88,12 +99,18 @@ public final class MhmpCaltech101 implements Experiment {
 
   @Override
   public Findings run(Path data, Settings settings, Job job) throws IOException {
+    if (settings.get(BEST) && !settings.get(PRESET).equals(PRESET.fallback())) {
+      throw new IllegalArgumentException(
+          "best is built on mhmp-dense; leave out either best or preset");
+    }
     Dataset images = Layouts.caltech101(data);
     images.skipped().forEach(job::skip);
     Recipe recipe =
-        HmpSettings.recipe("best", settings.get(HmpSettings.SIZE), settings.get(ATOMS))
-            .set("b1-codes.stride=" + settings.get(B1_STRIDE));
-    Graph graph = withSoftPaths(adjustment.apply(recipe));
+        adjustment.apply(recipe(settings.get(BEST) ? "best" : settings.get(PRESET), settings));
+    Map<String, Map<String, Object>> layers = HmpSettings.tables(recipe);
+    // Every path is scored, also one that best leaves out.
+    HmpSettings.tables(recipe(settings.get(PRESET), settings)).forEach(layers::putIfAbsent);
+    Graph graph = withSoftPaths(layers);
     try (Runner runner = new Runner(graph, Map.of(), job);
         Corpus pool = Corpus.forInputs(runner, PATHS)) {
       int count = settings.get(HmpSettings.TRIALS);
@@ -123,7 +140,7 @@ public final class MhmpCaltech101 implements Experiment {
               rows.add(accuracy.row(path, path.equals("b1") ? PUBLISHED_B1 : null)));
       rows.add(trials.score(chosen(grams, List.of("a1", "a2"))).row("a1+a2", null));
       rows.add(trials.score(chosen(grams, List.of("b1", "b2", "b3"))).row("b1+b2+b3", null));
-      rows.add(trials.score(chosen(grams, PATHS)).row("mhmp", PUBLISHED));
+      rows.add(trials.score(chosen(grams, PATHS)).row(settings.get(PRESET), PUBLISHED));
       List<Findings.Table> tables =
           new ArrayList<>(
               List.of(
@@ -143,10 +160,13 @@ public final class MhmpCaltech101 implements Experiment {
       notes.add(
           "Bo's released demos score the share of all test images that are right. That the paper did so too is an inference.");
       notes.add(
-          "Dictionaries learn from 30,000 to 120,000 samples in 10 to 30 iterations; the paper's B1 had 1,000,000 and 100. Evaluate the preset mhmp with other samples and iterations to change that.");
+          "Dictionaries learn from 30,000 to 150,000 samples in 10 to 30 iterations; the paper's B1 had 1,000,000 and 100. Evaluate the preset mhmp with other samples and iterations to change that.");
       if (settings.get(BEST)) {
         GramTrials leastSquares = new GramTrials(pool, drawn, new Loss(cost, false), job);
-        tables.add(bestTable(leastSquares, gramsOf.apply(FISHER_PATHS), chosen(grams, PATHS)));
+        List<String> joined = graph.node(recipe.featureLayer()).inputs();
+        List<String> added = joined.stream().filter(path -> !PATHS.contains(path)).toList();
+        List<String> kept = joined.stream().filter(PATHS::contains).toList();
+        tables.add(bestTable(leastSquares, gramsOf.apply(added), chosen(grams, kept)));
       }
       if (settings.get(PUBLISHED_NORMALIZER)) {
         Map<String, float[][]> soft =
@@ -160,10 +180,17 @@ public final class MhmpCaltech101 implements Experiment {
     }
   }
 
+  private static Recipe recipe(String preset, Settings settings) {
+    Recipe recipe = HmpSettings.recipe(preset, settings.get(HmpSettings.SIZE), settings.get(ATOMS));
+    return settings.get(B1_STRIDE) == 0
+        ? recipe
+        : recipe.set("b1-codes.stride=" + settings.get(B1_STRIDE));
+  }
+
   private static Findings.Table bestTable(
       GramTrials trials, Map<String, float[][]> fisher, List<float[][]> paths) {
     List<Findings.Row> rows = eachAlone(trials, fisher);
-    rows.add(trials.score(paths).row("five paths", null));
+    rows.add(trials.score(paths).row("its paths of M-HMP", null));
     GramTrials.Accuracy best =
         trials.score(Stream.concat(paths.stream(), fisher.values().stream()).toList());
     rows.add(best.row("best", null));
@@ -217,8 +244,7 @@ public final class MhmpCaltech101 implements Experiment {
   /**
    * Adds a twin of every layer from the first upper dictionary on, with the published normaliser.
    */
-  private static Graph withSoftPaths(Recipe recipe) {
-    Map<String, Map<String, Object>> tables = HmpSettings.tables(recipe);
+  private static Graph withSoftPaths(Map<String, Map<String, Object>> tables) {
     for (Node node : Graph.of(tables).ancestry(DEEP_PATHS)) {
       Map<String, Object> twin = node.table();
       List<String> inputs =

@@ -63,10 +63,10 @@ class HmpExperimentsTest {
     Experiment spy =
         new MhmpCaltech101(
             recipe -> {
-              assertThat(HmpSettings.tables(recipe).get("b1-codes")).containsEntry("stride", 2);
+              assertThat(HmpSettings.tables(recipe).get("b1-codes")).containsEntry("stride", 3);
               return recipe;
             });
-    assertThat(run(spy, Job.defaults(), Map.of("train", 2, "trials", 1, "b1-stride", 2)))
+    assertThat(run(spy, Job.defaults(), Map.of("train", 2, "trials", 1, "b1-stride", 3)))
         .containsKey("b1");
   }
 
@@ -86,13 +86,13 @@ class HmpExperimentsTest {
     Evaluation direct =
         new Trainer(job)
             .evaluate(
-                HmpSettings.recipe("mhmp", 56, 12),
+                HmpSettings.recipe("mhmp-dense", 56, 12),
                 Layouts.caltech101(data),
                 new Protocol(2, 50, 3));
-    assertThat(rows.get("mhmp").measured())
+    assertThat(rows.get("mhmp-dense").measured())
         .isCloseTo(direct.accuracy(), within(1e-9))
         .isLessThan(100);
-    assertThat(rows.get("mhmp").published()).isEqualTo(82.5);
+    assertThat(rows.get("mhmp-dense").published()).isEqualTo(82.5);
 
     Evaluation best =
         new Trainer(job)
@@ -112,7 +112,10 @@ class HmpExperimentsTest {
         "fisher.components=4",
         "fisher.samples=100",
         "nested-fisher.components=4",
-        "nested-fisher.samples=100");
+        "nested-fisher.samples=100",
+        "wide-sift.sides=24,32",
+        "wide-fisher.components=4",
+        "wide-fisher.samples=100");
   }
 
   @Test

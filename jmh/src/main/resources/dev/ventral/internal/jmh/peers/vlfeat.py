@@ -69,7 +69,9 @@ def fisher(folder: Path, maps: harness.Floats, ours: harness.Floats) -> Callable
     sums = np.empty((2, count, length), np.float32)
 
     def encode() -> harness.Floats:
-        points = np.hstack([np.copysign(np.sqrt(np.abs(descriptors)), descriptors) @ axes.T, places])
+        points = np.hstack(
+            [np.copysign(np.sqrt(np.abs(descriptors)), descriptors) @ axes.T, places]
+        )
         mixture = (c_size_t(length), c_size_t(count), address(variances), address(priors))
         data = (address(points), c_size_t(len(points)))
         VL.vl_fisher_encode(address(sums), FLOAT32, address(means), *mixture, *data, 0)
