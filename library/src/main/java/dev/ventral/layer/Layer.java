@@ -10,8 +10,8 @@ import java.util.function.Function;
  * A layer type with its settings chosen. It holds no state: what it learns, the model keeps.
  *
  * <p>A layer may also be {@link Local}, {@link Explainable}, {@link Drawable}, {@link Revealing},
- * {@link Staged} or {@link Shardable}. Explanations, reports and clusters know it only through
- * those.
+ * {@link Staged}, {@link LeavingOneOut} or {@link Shardable}. Explanations, reports and clusters
+ * know it only through those.
  */
 public interface Layer {
   /** Says what the layer learns from. */

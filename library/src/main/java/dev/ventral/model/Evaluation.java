@@ -240,7 +240,10 @@ public final class Evaluation {
     return trainingCounts;
   }
 
-  /** Returns the number of folds of a cross-validation, which is one trial; otherwise 0. */
+  /**
+   * Returns the number of folds of a cross-validation, which is one trial; otherwise 0. Leaving out
+   * one image at a time makes a fold of each.
+   */
   public int folds() {
     return folds;
   }

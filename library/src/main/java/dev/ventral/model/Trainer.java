@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * be. A recipe without a classifier gets the default one when it needs one.
  */
 public final class Trainer {
+  private static final int DEFAULT_FOLDS = 5;
+
   private final Job job;
   private final @Nullable Model kept;
 
@@ -145,16 +147,26 @@ public final class Trainer {
   }
 
   /**
-   * Scores every image once, by a classifier trained on the other folds. The features are learned
-   * once, without labels, from a sample of all the images. Copies of a picture share a fold.
+   * Scores every image once, by a classifier trained on all the others if it has a quick way to do
+   * that, and otherwise in five folds. The features are learned once, without labels, from a sample
+   * of all the images. Copies of a picture are left out together.
    */
+  public Evaluation crossValidate(Recipe recipe, Dataset images) {
+    return crossValidate(recipe, images, DEFAULT_FOLDS, true);
+  }
+
+  /** Does the same in this many folds. */
   public Evaluation crossValidate(Recipe recipe, Dataset images, int folds) {
     if (folds < 2) {
       throw new IllegalArgumentException("cross-validation needs at least 2 folds, not " + folds);
     }
+    return crossValidate(recipe, images, folds, false);
+  }
+
+  private Evaluation crossValidate(Recipe recipe, Dataset images, int folds, boolean optional) {
     List<Dataset.Entry> labelled = training(images);
     try (Trials trials = trials(recipe)) {
-      return trials.onFolds(labelled, folds);
+      return trials.onFolds(labelled, folds, optional);
     }
   }
 

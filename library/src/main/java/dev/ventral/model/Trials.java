@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,7 +32,9 @@ final class Trials implements AutoCloseable {
   private final String classifier;
   private final Fitter fitter;
   private final Corpus pool;
-  private final ImageSet keptFeatureImages;
+
+  /** The images that the features, though not the head, have learned from. */
+  private ImageSet seen;
 
   /** Takes over a runner whose graph ends in a classifier. */
   Trials(Runner runner, ImageSet keptFeatureImages) {
@@ -39,7 +42,7 @@ final class Trials implements AutoCloseable {
     this.classifier = runner.network().graph().classifier().orElseThrow().name();
     this.fitter = new Fitter(runner, classifier);
     this.pool = fitter.newCorpus();
-    this.keptFeatureImages = keptFeatureImages;
+    this.seen = keptFeatureImages;
   }
 
   /** Scores a trained model on whichever images did not train its classifier. */
@@ -93,9 +96,7 @@ final class Trials implements AutoCloseable {
     Splits splits =
         new Splits(runner, images, pool, protocol.train(), protocol.test(), protocol.trials());
     return run(
-        splits.anchored(),
-        IntStream.range(0, protocol.trials()).mapToObj(splits::trial).toList(),
-        IntUnaryOperator.identity());
+        splits.anchored(), IntStream.range(0, protocol.trials()).mapToObj(splits::trial).toList());
   }
 
   Evaluation onLists(List<Dataset.Entry> training, List<Dataset.Entry> test) {
@@ -107,10 +108,13 @@ final class Trials implements AutoCloseable {
     }
     int[] tested = IntStream.range(trained.length, pool.size()).toArray();
     checkApart(pool.select(trained), pool.select(tested));
-    return run(trained, List.of(new Splits.Split(trained, tested)), IntUnaryOperator.identity());
+    return run(trained, List.of(new Splits.Split(trained, tested)));
   }
 
-  Evaluation onFolds(List<Dataset.Entry> images, int folds) {
+  /**
+   * Uses the folds unless they are optional and the classifier can leave out one image at a time.
+   */
+  Evaluation onFolds(List<Dataset.Entry> images, int folds, boolean optional) {
     fitter.checkImages(images.size() - (images.size() + folds - 1) / folds);
     PixelRanges.learn(runner, images);
     int[] all = IntStream.range(0, read(images)).toArray();
@@ -119,7 +123,14 @@ final class Trials implements AutoCloseable {
       throw new IllegalArgumentException(
           "there are too few distinct images to cross-validate; at least two classes need two each");
     }
-    return run(all, splits, fold -> 0).withFolds(splits.size()).withTraining(pool.classSizes());
+    try (Corpus features = extract(all)) {
+      Optional<List<Evaluation.Outcome>> leftOut =
+          optional ? leaveOneOut(features) : Optional.empty();
+      long distinct = pool.identities().stream().map(ImageIdentity::pixels).distinct().count();
+      return evaluation(leftOut.orElseGet(() -> score(features, splits, fold -> 0)), splits)
+          .withFolds(leftOut.isPresent() ? (int) distinct : splits.size())
+          .withTraining(pool.classSizes());
+    }
   }
 
   @Override
@@ -137,34 +148,63 @@ final class Trials implements AutoCloseable {
   }
 
   /** Learns the features once, and the classifier afresh for each split. */
-  private Evaluation run(
-      int[] forFeatures, List<Splits.Split> splits, IntUnaryOperator trialOfSplit) {
-    fitter.fitBody(pool.select(forFeatures));
-    ImageSet seen = fitter.featureImages().union(keptFeatureImages);
+  private Evaluation run(int[] forFeatures, List<Splits.Split> splits) {
+    try (Corpus features = extract(forFeatures)) {
+      return evaluation(score(features, splits, IntUnaryOperator.identity()), splits);
+    }
+  }
+
+  private Corpus extract(int[] forFeatures) {
+    try (pool) {
+      fitter.fitBody(pool.select(forFeatures));
+      seen = seen.union(fitter.featureImages());
+      return fitter.extract(pool);
+    }
+  }
+
+  private Optional<List<Evaluation.Outcome>> leaveOneOut(Corpus features) {
+    List<String> classes = features.classes();
+    List<Dataset.Entry> images = features.images();
+    return fitter
+        .leaveOneOut(features)
+        .map(
+            outputs ->
+                IntStream.range(0, images.size())
+                    .mapToObj(
+                        i ->
+                            Evaluation.Outcome.of(
+                                0,
+                                images.get(i),
+                                Prediction.of(
+                                    i, images.get(i).image().name(), outputs.get(i), classes)))
+                    .toList());
+  }
+
+  private List<Evaluation.Outcome> score(
+      Corpus features, List<Splits.Split> splits, IntUnaryOperator trialOfSplit) {
     List<Evaluation.Outcome> outcomes = new ArrayList<>();
-    try (Corpus features = fitter.extract(pool)) {
-      pool.close();
-      List<Corpus> trainingSets =
-          features.trainingSets(splits.stream().map(Splits.Split::training).toList());
-      for (int index = 0; index < splits.size(); index++) {
-        int trial = trialOfSplit.applyAsInt(index);
-        Corpus training = trainingSets.get(index);
-        Corpus test = features.select(splits.get(index).test());
-        fitter.fitHead(training);
-        List<String> classes = training.classes();
-        try (Stream<Result<LayerOutputs>> results =
-            runner.compute("testing", test.feed(), List.of(classifier))) {
-          results.forEachOrdered(
-              result ->
-                  outcomes.add(
-                      Evaluation.Outcome.of(
-                          trial,
-                          test.images().get((int) result.index()),
-                          Prediction.of(result, classifier, classes))));
-        }
+    List<Corpus> trainingSets =
+        features.trainingSets(splits.stream().map(Splits.Split::training).toList());
+    for (int index = 0; index < splits.size(); index++) {
+      int trial = trialOfSplit.applyAsInt(index);
+      Corpus test = features.select(splits.get(index).test());
+      fitter.fitHead(trainingSets.get(index));
+      List<String> classes = trainingSets.get(index).classes();
+      try (Stream<Result<LayerOutputs>> results =
+          runner.compute("testing", test.feed(), List.of(classifier))) {
+        results.forEachOrdered(
+            result ->
+                outcomes.add(
+                    Evaluation.Outcome.of(
+                        trial,
+                        test.images().get((int) result.index()),
+                        Prediction.of(result, classifier, classes))));
       }
     }
+    return outcomes;
+  }
 
+  private Evaluation evaluation(List<Evaluation.Outcome> outcomes, List<Splits.Split> splits) {
     long seenUnlabelled =
         splits.stream()
             .flatMapToInt(split -> Arrays.stream(split.test()))

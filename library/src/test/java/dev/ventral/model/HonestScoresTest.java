@@ -131,6 +131,30 @@ class HonestScoresTest {
   }
 
   @Test
+  void leastSquaresLeavesOutOneImageAtATimeAsThatManyFoldsWould() {
+    Recipe recipe = Gratings.TINY.set("classifier.solver=least-squares");
+    Dataset images = Gratings.dataset(0, 5);
+    Evaluation quick = new Trainer().crossValidate(recipe, images);
+    Model features = new Trainer().learn(recipe, images);
+    assertThat(quick.folds()).isEqualTo(15);
+    assertThat(quick.calibrationError()).isPresent();
+    assertThat(new Trainer().keeping(features).crossValidate(recipe, images, 15).accuracy())
+        .isEqualTo(quick.accuracy());
+    assertThat(new Trainer().keeping(features).crossValidate(Gratings.TINY, images).folds())
+        .isEqualTo(5);
+  }
+
+  @Test
+  void leavingOneOutTakesCopiesWithItAndKnowsNoLoneClass() {
+    Recipe recipe = Gratings.TINY.set("classifier.solver=least-squares");
+    assertThat(new Trainer().crossValidate(recipe, copiesOfNoise()).accuracy()).isLessThan(80);
+    Dataset uneven = Dataset.of(Gratings.dataset(0, 7).entries().subList(0, 15));
+    assertThat(new Trainer().crossValidate(recipe, uneven).accuracyByClass())
+        .containsEntry("class2", 0.0)
+        .containsEntry("class0", 100.0);
+  }
+
+  @Test
   void crossValidationTakesClassesOfAnySize() {
     Dataset uneven = Dataset.of(Gratings.dataset(0, 7).entries().subList(0, 15));
     Evaluation result = new Trainer().crossValidate(Gratings.TINY, uneven, 5);

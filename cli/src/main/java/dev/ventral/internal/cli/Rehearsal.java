@@ -34,7 +34,6 @@ public final class Rehearsal {
     run(train.toArray(String[]::new));
     run("predict", pictures, "--model", model);
     run("extract", pictures, "--model", model, "-o", features);
-    run("omp", features, features, "--sparsity=1", "-o", folder.resolve("codes.npz").toString());
   }
 
   private static Path drawNoise(Path folder) throws IOException {

@@ -71,6 +71,15 @@ final class Examples {
     return sizes;
   }
 
+  /** Returns the number of rows in each class, without the later copies of any row. */
+  int[] distinctSizes() {
+    int[] distinct = new int[sizes.length];
+    IntStream.range(0, count())
+        .filter(row -> originals[row] == row)
+        .forEach(row -> distinct[labels[row]]++);
+    return distinct;
+  }
+
   /** Returns the labels of some rows. */
   int[] labelsOf(int[] rows) {
     return Arrays.stream(rows).map(row -> labels[row]).toArray();

@@ -21,6 +21,9 @@ import java.util.Map;
  * with its values on the class's own training rows, and the most unusual one decides.
  */
 final class Familiarity {
+  /** Stands for the class of features that took no part in training. */
+  static final int UNSEEN = -1;
+
   private static final int FROM_CLASS = 0;
   private static final int FROM_ALL = 1;
   private static final int FIRST_DENSITY = 2;
@@ -106,12 +109,21 @@ final class Familiarity {
         SIZES, Learned.ofIntegers(samples.stream().mapToInt(ClassSample::size)));
   }
 
-  /** Returns the probability, from 0 to 1, that features are of a class's kind. */
-  double of(float[] features, int label) {
+  /**
+   * Returns the probability, from 0 to 1, that features are of a class's kind.
+   *
+   * @param trainedAs the class of a training row, which is first taken out of the means, or {@link
+   *     #UNSEEN}
+   */
+  double of(float[] features, int label, int trainedAs) {
     float[] sketch = sketcher.sketch(features);
     double[] values = afterDistances(sketcher.densities(features));
-    values[FROM_CLASS] = distance(sketch, centres.row(label));
-    values[FROM_ALL] = distance(sketch, centres.row(sizes.length));
+    values[FROM_CLASS] =
+        distance(sketch, centre(label, sketch, trainedAs == label ? sizes[label] : 0));
+    values[FROM_ALL] =
+        distance(
+            sketch,
+            centre(sizes.length, sketch, trainedAs == UNSEEN ? 0 : Arrays.stream(sizes).sum()));
     double excess = Double.NEGATIVE_INFINITY;
     for (int measure = sizes[label] > 1 ? FROM_CLASS : FROM_ALL;
         measure < values.length;
@@ -123,6 +135,15 @@ final class Familiarity {
     }
     return Math.max(
         LEAST, 1 / (1 + Math.exp((excess + CAUTION / Math.max(sizes[label], 2)) / SOFTNESS)));
+  }
+
+  /** Returns a mean, less a sketch if that is one of several that it averages. */
+  private float[] centre(int row, float[] sketch, int averaged) {
+    float[] centre = centres.row(row);
+    for (int i = 0; averaged > 1 && i < centre.length; i++) {
+      centre[i] += (centre[i] - sketch[i]) / (averaged - 1);
+    }
+    return centre;
   }
 
   /** Fills one column of each class's means and deviations, both drawn towards all classes'. */

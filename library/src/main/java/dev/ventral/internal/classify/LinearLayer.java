@@ -10,6 +10,7 @@ import dev.ventral.job.Job;
 import dev.ventral.layer.Explainable;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.Learning;
+import dev.ventral.layer.LeavingOneOut;
 import dev.ventral.layer.Rows;
 import dev.ventral.layer.Training;
 import dev.ventral.layer.Transform;
@@ -22,7 +23,8 @@ import java.util.function.Function;
  * Scores each class by one weight vector and one offset, learned one-versus-rest. Standardising and
  * the {@link ClassBalance} are folded into those, so that a score is an affine map of the features.
  */
-record LinearLayer(Loss loss, float bias, boolean standardize) implements Layer, Explainable {
+record LinearLayer(Loss loss, float bias, boolean standardize)
+    implements Layer, Explainable, LeavingOneOut {
   private static final String WEIGHTS = "weights";
   private static final String OFFSETS = "offsets";
   private static final String MEANS = "means";
@@ -59,6 +61,21 @@ record LinearLayer(Loss loss, float bias, boolean standardize) implements Layer,
     learned.put(WEIGHTS, weights);
     learned.put(OFFSETS, Array.ofRows(offsets));
     return learned;
+  }
+
+  @Override
+  public Optional<List<Map<String, Array>>> leaveOneOut(Training training) {
+    Rows rows = training.rows();
+    Examples examples = Examples.of(rows, training.labels(), training.classes());
+    Rows input = standardize ? new StandardisedRows(rows) : rows;
+    return new LinearSvm(input, examples, loss, bias, training.engine(), training.job())
+        .leaveOneOut()
+        .map(
+            raw ->
+                ClassBalance.fit(raw, examples.sizes())
+                    .map(balance -> raw.map(balance::apply))
+                    .orElse(raw))
+        .map(scores -> Confidence.ofLeftOut(rows, examples, scores, training.job()));
   }
 
   @Override

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
@@ -74,7 +75,18 @@ final class LinearSvm {
         : solveStreaming(Math.max(16, Math.min(MOST_BLOCK_ROWS, BLOCK_VALUES / rows.length())));
   }
 
-  Solution solveOnGram() {
+  /** Returns every row's leave-one-out scores, if they have a closed form. */
+  Optional<HeldOut> leaveOneOut() {
+    if (loss.hinged() || rows.count() > MOST_GRAM_ROWS) {
+      return Optional.empty();
+    }
+    requireRoomForGram();
+    return Optional.of(
+        new LeastSquares(withBias(GramMatrix.of(rows, engine, job)), examples, loss.ridge())
+            .leaveOneOut());
+  }
+
+  private void requireRoomForGram() {
     long count = rows.count();
     // Least squares has a float64 copy outside the heap, which JavaCPP limits to the heap's size.
     HeapBudget.require(
@@ -82,6 +94,10 @@ final class LinearSvm {
             GramMatrix.bytesToSum(rows.count(), rows.length()),
             loss.hinged() ? 0 : Double.BYTES * count * count),
         "a linear classifier on %d images".formatted(count));
+  }
+
+  Solution solveOnGram() {
+    requireRoomForGram();
     try (GramMatrix products = new GramMatrix(rows, engine, job)) {
       float[][] gram =
           withBias(

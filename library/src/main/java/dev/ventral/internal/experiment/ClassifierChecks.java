@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 /** Measures how far a preset's confidence, cross-validation and suspects can be trusted. */
 public final class ClassifierChecks implements Experiment {
   private static final double SURE = 0.9;
-  private static final int FOLDS = 5;
+
   private static final double WRONG_SHARE = 0.03;
   private static final int DRAWS = 8;
   private static final int DRAWN_CLASSES = 20;
@@ -125,11 +125,11 @@ public final class ClassifierChecks implements Experiment {
     }
     List<Evaluation> tested = new ArrayList<>(List.of(heldOut));
     List<Evaluation> estimated =
-        new ArrayList<>(List.of(retrainer.crossValidate(recipe, Dataset.of(training), FOLDS)));
+        new ArrayList<>(List.of(retrainer.crossValidate(recipe, Dataset.of(training))));
     for (int trial = 1; trial < settings.get(TRIALS); trial++) {
       Split split = redrawn(training, test, job.random("trial", trial));
       tested.add(retrainer.evaluate(recipe, split.training, split.test));
-      estimated.add(retrainer.crossValidate(recipe, split.training, FOLDS));
+      estimated.add(retrainer.crossValidate(recipe, split.training));
     }
     accuracy.add(row("held out", tested));
     accuracy.add(row("cross-validated", estimated));
@@ -222,7 +222,7 @@ public final class ClassifierChecks implements Experiment {
       wrong.add(entry.image().name());
     }
     long found =
-        trainer.crossValidate(recipe, Dataset.of(spoiled), FOLDS).suspects().stream()
+        trainer.crossValidate(recipe, Dataset.of(spoiled)).suspects().stream()
             .limit(wrong.size())
             .filter(suspect -> wrong.contains(suspect.image().name()))
             .count();

@@ -1,10 +1,12 @@
 package dev.ventral.internal.fit;
 
 import dev.ventral.dataset.Dataset;
+import dev.ventral.engine.Array;
 import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.run.Network;
 import dev.ventral.internal.run.Runner;
 import dev.ventral.layer.Learning;
+import dev.ventral.layer.LeavingOneOut;
 import dev.ventral.layer.Shardable;
 import dev.ventral.layer.Shards;
 import java.util.Arrays;
@@ -13,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -168,6 +171,17 @@ public final class Fitter {
                 node.layer().learning() == Learning.SAMPLE
                     ? extracted.sample(runner.job())
                     : extracted));
+  }
+
+  /** Returns the classifier's output for each image as if it were left out, if it can tell that. */
+  public Optional<List<Map<String, Array>>> leaveOneOut(Corpus extracted) {
+    // A layer between the features and the classifier must learn again without each image.
+    if (head.size() != 1 || !(head.get(0).layer() instanceof LeavingOneOut classifier)) {
+      return Optional.empty();
+    }
+    try (LayerTraining training = new LayerTraining(runner, head.get(0), extracted)) {
+      return head.get(0).named(() -> classifier.leaveOneOut(training));
+    }
   }
 
   /** Refuses a training set of fewer than two classes. */

@@ -34,8 +34,6 @@ import picocli.CommandLine.Parameters;
     })
 public final class EvaluateCommand extends Subcommand {
 
-  private static final int DEFAULT_FOLDS = 5;
-
   @Parameters(
       paramLabel = "DATA",
       arity = "0..*",
@@ -89,7 +87,8 @@ public final class EvaluateCommand extends Subcommand {
       names = "--folds",
       paramLabel = "N",
       order = 5,
-      description = "Cross-validate in N folds (default: 5, with no other split and no model).")
+      description =
+          "Cross-validate in N folds (default: 5, or a fold for each image under least squares).")
   @Nullable Integer folds;
 
   @Option(
@@ -146,9 +145,9 @@ public final class EvaluateCommand extends Subcommand {
     }
     Model model = choice.unchangedModel().orElse(null);
     if (folds != null || model == null || model.labels().isEmpty()) {
-      return choice
-          .trainer(job)
-          .crossValidate(choice.recipe(), images, Objects.requireNonNullElse(folds, DEFAULT_FOLDS));
+      return folds == null
+          ? choice.trainer(job).crossValidate(choice.recipe(), images)
+          : choice.trainer(job).crossValidate(choice.recipe(), images, folds);
     }
     try (Predictor predictor = model.open(job)) {
       Evaluation evaluation = predictor.evaluate(images);
