@@ -148,17 +148,17 @@ class InstallationIT {
   @Test
   void archivedClassesAreUsedAndAStaleArchiveIsHarmless() throws Exception {
     Path home = Program.script().getParent().getParent();
-    new Program(here, "cp", "-R", home, "a copy").run().succeeded();
-    Path script = here.resolve("a copy/bin/ventral");
+    new Program(here, "cp", "-R", home, "copy").run().succeeded();
+    Path script = here.resolve("copy/bin/ventral");
     new Program(here, script, "archive-classes").run().succeeded();
     assertThat(
             new Program(here, script, "--version")
                 .with("JAVA_OPTS", "-Xlog:class+load:stderr")
                 .run()
                 .err())
-        .contains(Main.class.getName() + " source: shared objects file");
+        .contains(Ventral.class.getName() + " source: shared objects file");
 
-    Path moved = Files.move(here.resolve("a copy"), here.resolve("moved"));
+    Path moved = Files.move(here.resolve("copy"), here.resolve("moved"));
     Run run = new Program(here, moved.resolve("bin/ventral"), "--version").run();
     assertThat(run.succeeded().err()).isEmpty();
   }
