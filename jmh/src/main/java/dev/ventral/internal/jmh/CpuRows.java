@@ -13,6 +13,7 @@ import dev.ventral.internal.jmh.work.Size;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -79,9 +80,9 @@ final class CpuRows {
             preset(Preset.HMAX)
                 .withTargetPerSgemm(1 / (0.5 * HMAX_DENSE_GIGAFLOP))
                 .withPeers(peers.hmax()));
-    table.measure(
-        Preset.TEXTURE.label(),
-        work -> new Row(work, "images/s", imagesPerSecond(Preset.TEXTURE, 1)));
+    for (Preset preset : List.of(Preset.TEXTURE, Preset.MHMP_DENSE, Preset.BEST)) {
+      table.measure(preset.label(), work -> new Row(work, "images/s", imagesPerSecond(preset, 1)));
+    }
     table.measure("MI-KSVD, 100,000 × 768, 1,000 atoms", this::learning);
     for (Operation operation : Operation.values()) {
       table.measure(operation.label(), work -> operation(operation));

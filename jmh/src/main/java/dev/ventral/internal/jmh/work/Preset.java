@@ -7,6 +7,8 @@ import dev.ventral.model.Trainer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 /** The presets that are timed from JPEG bytes to feature vector. */
@@ -16,6 +18,7 @@ public enum Preset {
   HMP_FAST("hmp-fast", 300, 200, 32, 2048),
   DEFAULT(Recipe.presets().get(0), 300, 200, 32, 1024),
   TEXTURE("texture", 200, 200, 8, 256),
+  MHMP_DENSE("mhmp-dense", 300, 200, 4, 512),
   BEST("best", 300, 200, 4, 512);
 
   private static final int TRAINING_PICTURES = 8;
@@ -81,21 +84,25 @@ public enum Preset {
                 "dimensions",
                 8,
                 "size",
-                64)
+                64,
+                "minimum",
+                this == BEST ? 96 : 52)
             : Map.of("iterations", 1, "samples", 4000));
   }
 
   /** Returns the preset with these settings in every layer that has them. */
   Recipe with(Map<String, Integer> settings) {
-    Recipe changed = Recipe.preset(recipe);
-    for (Recipe.Step layer : changed.layers()) {
-      for (Map.Entry<String, Integer> setting : settings.entrySet()) {
-        if (layer.settings().asMap().containsKey(setting.getKey())) {
-          changed =
-              changed.set("%s.%s=%d".formatted(layer.name(), setting.getKey(), setting.getValue()));
-        }
-      }
+    Recipe preset = Recipe.preset(recipe);
+    List<String> changes = new ArrayList<>();
+    for (Recipe.Step layer : preset.layers()) {
+      settings.forEach(
+          (name, value) -> {
+            if (layer.settings().asMap().containsKey(name)) {
+              changes.add("%s.%s=%d".formatted(layer.name(), name, value));
+            }
+          });
     }
-    return changed;
+    // One at a time, a setting could be refused for not fitting another that is yet to change.
+    return preset.set(changes.toArray(String[]::new));
   }
 }
