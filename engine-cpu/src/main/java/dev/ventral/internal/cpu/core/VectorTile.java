@@ -14,6 +14,9 @@ import jdk.incubator.vector.FloatVector;
  * The micro-kernels of every product: a few rows times one panel, with all the sums in registers.
  * Each sets {@code c} to {@code a b}, or adds that to it. Sum {@code cRV} is vector V of row R. See
  * {@link Simd} for their form.
+ *
+ * <p>Sums leave through {@code one.fma}. After the loop C2 may not know their class, and a call on
+ * one of them would then box it in every round.
  */
 final class VectorTile {
   static final int NARROW_ROWS = 3;
@@ -88,48 +91,49 @@ final class VectorTile {
     int c1 = (c0 + cStride) & INDEX;
     int c2 = (c1 + cStride) & INDEX;
     int c3 = (c2 + cStride) & INDEX;
+    FloatVector one = broadcast(FLOATS, 1f);
     if (add) {
-      c00.add(fromArray(FLOATS, c, c0)).intoArray(c, c0);
-      c01.add(fromArray(FLOATS, c, c0 + LANES)).intoArray(c, c0 + LANES);
-      c02.add(fromArray(FLOATS, c, c0 + 2 * LANES)).intoArray(c, c0 + 2 * LANES);
-      c03.add(fromArray(FLOATS, c, c0 + 3 * LANES)).intoArray(c, c0 + 3 * LANES);
-      c04.add(fromArray(FLOATS, c, c0 + 4 * LANES)).intoArray(c, c0 + 4 * LANES);
-      c10.add(fromArray(FLOATS, c, c1)).intoArray(c, c1);
-      c11.add(fromArray(FLOATS, c, c1 + LANES)).intoArray(c, c1 + LANES);
-      c12.add(fromArray(FLOATS, c, c1 + 2 * LANES)).intoArray(c, c1 + 2 * LANES);
-      c13.add(fromArray(FLOATS, c, c1 + 3 * LANES)).intoArray(c, c1 + 3 * LANES);
-      c14.add(fromArray(FLOATS, c, c1 + 4 * LANES)).intoArray(c, c1 + 4 * LANES);
-      c20.add(fromArray(FLOATS, c, c2)).intoArray(c, c2);
-      c21.add(fromArray(FLOATS, c, c2 + LANES)).intoArray(c, c2 + LANES);
-      c22.add(fromArray(FLOATS, c, c2 + 2 * LANES)).intoArray(c, c2 + 2 * LANES);
-      c23.add(fromArray(FLOATS, c, c2 + 3 * LANES)).intoArray(c, c2 + 3 * LANES);
-      c24.add(fromArray(FLOATS, c, c2 + 4 * LANES)).intoArray(c, c2 + 4 * LANES);
-      c30.add(fromArray(FLOATS, c, c3)).intoArray(c, c3);
-      c31.add(fromArray(FLOATS, c, c3 + LANES)).intoArray(c, c3 + LANES);
-      c32.add(fromArray(FLOATS, c, c3 + 2 * LANES)).intoArray(c, c3 + 2 * LANES);
-      c33.add(fromArray(FLOATS, c, c3 + 3 * LANES)).intoArray(c, c3 + 3 * LANES);
-      c34.add(fromArray(FLOATS, c, c3 + 4 * LANES)).intoArray(c, c3 + 4 * LANES);
+      one.fma(c00, fromArray(FLOATS, c, c0)).intoArray(c, c0);
+      one.fma(c01, fromArray(FLOATS, c, c0 + LANES)).intoArray(c, c0 + LANES);
+      one.fma(c02, fromArray(FLOATS, c, c0 + 2 * LANES)).intoArray(c, c0 + 2 * LANES);
+      one.fma(c03, fromArray(FLOATS, c, c0 + 3 * LANES)).intoArray(c, c0 + 3 * LANES);
+      one.fma(c04, fromArray(FLOATS, c, c0 + 4 * LANES)).intoArray(c, c0 + 4 * LANES);
+      one.fma(c10, fromArray(FLOATS, c, c1)).intoArray(c, c1);
+      one.fma(c11, fromArray(FLOATS, c, c1 + LANES)).intoArray(c, c1 + LANES);
+      one.fma(c12, fromArray(FLOATS, c, c1 + 2 * LANES)).intoArray(c, c1 + 2 * LANES);
+      one.fma(c13, fromArray(FLOATS, c, c1 + 3 * LANES)).intoArray(c, c1 + 3 * LANES);
+      one.fma(c14, fromArray(FLOATS, c, c1 + 4 * LANES)).intoArray(c, c1 + 4 * LANES);
+      one.fma(c20, fromArray(FLOATS, c, c2)).intoArray(c, c2);
+      one.fma(c21, fromArray(FLOATS, c, c2 + LANES)).intoArray(c, c2 + LANES);
+      one.fma(c22, fromArray(FLOATS, c, c2 + 2 * LANES)).intoArray(c, c2 + 2 * LANES);
+      one.fma(c23, fromArray(FLOATS, c, c2 + 3 * LANES)).intoArray(c, c2 + 3 * LANES);
+      one.fma(c24, fromArray(FLOATS, c, c2 + 4 * LANES)).intoArray(c, c2 + 4 * LANES);
+      one.fma(c30, fromArray(FLOATS, c, c3)).intoArray(c, c3);
+      one.fma(c31, fromArray(FLOATS, c, c3 + LANES)).intoArray(c, c3 + LANES);
+      one.fma(c32, fromArray(FLOATS, c, c3 + 2 * LANES)).intoArray(c, c3 + 2 * LANES);
+      one.fma(c33, fromArray(FLOATS, c, c3 + 3 * LANES)).intoArray(c, c3 + 3 * LANES);
+      one.fma(c34, fromArray(FLOATS, c, c3 + 4 * LANES)).intoArray(c, c3 + 4 * LANES);
     } else {
-      c00.intoArray(c, c0);
-      c01.intoArray(c, c0 + LANES);
-      c02.intoArray(c, c0 + 2 * LANES);
-      c03.intoArray(c, c0 + 3 * LANES);
-      c04.intoArray(c, c0 + 4 * LANES);
-      c10.intoArray(c, c1);
-      c11.intoArray(c, c1 + LANES);
-      c12.intoArray(c, c1 + 2 * LANES);
-      c13.intoArray(c, c1 + 3 * LANES);
-      c14.intoArray(c, c1 + 4 * LANES);
-      c20.intoArray(c, c2);
-      c21.intoArray(c, c2 + LANES);
-      c22.intoArray(c, c2 + 2 * LANES);
-      c23.intoArray(c, c2 + 3 * LANES);
-      c24.intoArray(c, c2 + 4 * LANES);
-      c30.intoArray(c, c3);
-      c31.intoArray(c, c3 + LANES);
-      c32.intoArray(c, c3 + 2 * LANES);
-      c33.intoArray(c, c3 + 3 * LANES);
-      c34.intoArray(c, c3 + 4 * LANES);
+      one.fma(c00, zero).intoArray(c, c0);
+      one.fma(c01, zero).intoArray(c, c0 + LANES);
+      one.fma(c02, zero).intoArray(c, c0 + 2 * LANES);
+      one.fma(c03, zero).intoArray(c, c0 + 3 * LANES);
+      one.fma(c04, zero).intoArray(c, c0 + 4 * LANES);
+      one.fma(c10, zero).intoArray(c, c1);
+      one.fma(c11, zero).intoArray(c, c1 + LANES);
+      one.fma(c12, zero).intoArray(c, c1 + 2 * LANES);
+      one.fma(c13, zero).intoArray(c, c1 + 3 * LANES);
+      one.fma(c14, zero).intoArray(c, c1 + 4 * LANES);
+      one.fma(c20, zero).intoArray(c, c2);
+      one.fma(c21, zero).intoArray(c, c2 + LANES);
+      one.fma(c22, zero).intoArray(c, c2 + 2 * LANES);
+      one.fma(c23, zero).intoArray(c, c2 + 3 * LANES);
+      one.fma(c24, zero).intoArray(c, c2 + 4 * LANES);
+      one.fma(c30, zero).intoArray(c, c3);
+      one.fma(c31, zero).intoArray(c, c3 + LANES);
+      one.fma(c32, zero).intoArray(c, c3 + 2 * LANES);
+      one.fma(c33, zero).intoArray(c, c3 + 3 * LANES);
+      one.fma(c34, zero).intoArray(c, c3 + 4 * LANES);
     }
   }
 
@@ -181,16 +185,17 @@ final class VectorTile {
     int c0 = cAt & INDEX;
     int c1 = (c0 + Math.min(1, last) * cStride) & INDEX;
     int c2 = (c0 + last * cStride) & INDEX;
+    FloatVector one = broadcast(FLOATS, 1f);
     if (add) {
-      FloatVector t00 = c00.add(fromArray(FLOATS, c, c0));
-      FloatVector t01 = c01.add(fromArray(FLOATS, c, c0 + LANES));
-      FloatVector t02 = c02.add(fromArray(FLOATS, c, c0 + 2 * LANES));
-      FloatVector t10 = c10.add(fromArray(FLOATS, c, c1));
-      FloatVector t11 = c11.add(fromArray(FLOATS, c, c1 + LANES));
-      FloatVector t12 = c12.add(fromArray(FLOATS, c, c1 + 2 * LANES));
-      FloatVector t20 = c20.add(fromArray(FLOATS, c, c2));
-      FloatVector t21 = c21.add(fromArray(FLOATS, c, c2 + LANES));
-      FloatVector t22 = c22.add(fromArray(FLOATS, c, c2 + 2 * LANES));
+      FloatVector t00 = one.fma(c00, fromArray(FLOATS, c, c0));
+      FloatVector t01 = one.fma(c01, fromArray(FLOATS, c, c0 + LANES));
+      FloatVector t02 = one.fma(c02, fromArray(FLOATS, c, c0 + 2 * LANES));
+      FloatVector t10 = one.fma(c10, fromArray(FLOATS, c, c1));
+      FloatVector t11 = one.fma(c11, fromArray(FLOATS, c, c1 + LANES));
+      FloatVector t12 = one.fma(c12, fromArray(FLOATS, c, c1 + 2 * LANES));
+      FloatVector t20 = one.fma(c20, fromArray(FLOATS, c, c2));
+      FloatVector t21 = one.fma(c21, fromArray(FLOATS, c, c2 + LANES));
+      FloatVector t22 = one.fma(c22, fromArray(FLOATS, c, c2 + 2 * LANES));
       t20.intoArray(c, c2);
       t21.intoArray(c, c2 + LANES);
       t22.intoArray(c, c2 + 2 * LANES);
@@ -201,15 +206,15 @@ final class VectorTile {
       t01.intoArray(c, c0 + LANES);
       t02.intoArray(c, c0 + 2 * LANES);
     } else {
-      c20.intoArray(c, c2);
-      c21.intoArray(c, c2 + LANES);
-      c22.intoArray(c, c2 + 2 * LANES);
-      c10.intoArray(c, c1);
-      c11.intoArray(c, c1 + LANES);
-      c12.intoArray(c, c1 + 2 * LANES);
-      c00.intoArray(c, c0);
-      c01.intoArray(c, c0 + LANES);
-      c02.intoArray(c, c0 + 2 * LANES);
+      one.fma(c20, zero).intoArray(c, c2);
+      one.fma(c21, zero).intoArray(c, c2 + LANES);
+      one.fma(c22, zero).intoArray(c, c2 + 2 * LANES);
+      one.fma(c10, zero).intoArray(c, c1);
+      one.fma(c11, zero).intoArray(c, c1 + LANES);
+      one.fma(c12, zero).intoArray(c, c1 + 2 * LANES);
+      one.fma(c00, zero).intoArray(c, c0);
+      one.fma(c01, zero).intoArray(c, c0 + LANES);
+      one.fma(c02, zero).intoArray(c, c0 + 2 * LANES);
     }
   }
 
