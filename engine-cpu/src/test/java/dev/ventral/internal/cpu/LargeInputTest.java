@@ -1,5 +1,7 @@
 package dev.ventral.internal.cpu;
 
+import static dev.ventral.internal.cpu.Inputs.noise;
+import static dev.ventral.internal.cpu.Inputs.unitRows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -18,7 +20,6 @@ import dev.ventral.engine.op.CodeStatistics;
 import dev.ventral.engine.op.Conditioning;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.MatMul;
-import dev.ventral.engine.op.Normalize;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.engine.op.Reduce;
 import dev.ventral.engine.op.Reduction;
@@ -28,7 +29,6 @@ import dev.ventral.internal.cpu.core.Arithmetics;
 import dev.ventral.internal.cpu.window.Route;
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -162,22 +162,9 @@ class LargeInputTest {
         .orElseThrow();
   }
 
-  private static Array noise(double density, int... extents) {
-    SplittableRandom random = new SplittableRandom(Arrays.hashCode(extents));
-    Array array = Array.zeros(Shape.of(extents));
-    for (int i = 0; i < array.data().length; i++) {
-      array.data()[i] = random.nextDouble() < density ? (float) random.nextDouble(-1, 1) : 0;
-    }
-    return array;
-  }
-
   /** Leaves whole tiles flat, and others flat in part. */
   private static Array withFlatTop(Array map, float level) {
     Arrays.fill(map.data(), 0, map.data().length / 3, level);
     return map;
-  }
-
-  private static Array unitRows(int rows, int length) {
-    return run(1, Route.DENSE, new Normalize(), noise(1, rows, length)).get(0);
   }
 }

@@ -85,8 +85,8 @@ final class NarrowSearch extends VectorSearch {
                 .lanewise(MAX, winners);
         largest = size.lanewise(MAX, largest);
       }
-      largest.intoArray(finalists, 2 * lane * LANES);
-      winners.intoArray(finalists, (2 * lane + 1) * LANES);
+      EXACT_INTS.cast(largest).intoArray(finalists, 2 * lane * LANES);
+      EXACT_INTS.cast(winners).intoArray(finalists, (2 * lane + 1) * LANES);
     }
   }
 }

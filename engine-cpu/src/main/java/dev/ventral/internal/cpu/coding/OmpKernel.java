@@ -6,6 +6,7 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.MatMul;
 import dev.ventral.engine.op.Omp;
+import dev.ventral.internal.cpu.core.Arithmetic;
 import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Product;
 import dev.ventral.internal.cpu.core.Rows;
@@ -28,6 +29,7 @@ final class OmpKernel implements HostKernel {
   private final CpuResources cpu;
   private final Omp op;
   private final Correlator correlator;
+  private final boolean grouped;
   private final Rows gram;
 
   OmpKernel(CpuResources cpu, Omp op, Route.Chooser routes) {
@@ -36,7 +38,10 @@ final class OmpKernel implements HostKernel {
     correlator =
         new Correlator(cpu, new Correlate(op.atoms(), op.window(), op.conditioning()), routes);
     int atoms = op.atoms().shape().rows();
-    gram = Rows.zeros(atoms, Sizes.roundUp(atoms, cpu.arithmetic().panelWidth()));
+    int lanes = cpu.arithmetic().lanes();
+    grouped = lanes > 1 && (op.sparsity() <= SHORT_CODE || atoms <= FEW_ATOMS);
+    int unit = grouped ? cpu.arithmetic().panelWidth() : Arithmetic.STRIP_VECTORS * lanes;
+    gram = Rows.zeros(atoms, Sizes.roundUp(atoms, unit));
     new Product(cpu, MatMul.ROWS_BY_ROWS, op.atoms(), op.atoms()).into(gram);
   }
 
@@ -71,9 +76,6 @@ final class OmpKernel implements HostKernel {
   }
 
   private Pursuit newPursuit() {
-    boolean small = op.sparsity() <= SHORT_CODE || op.atoms().shape().rows() <= FEW_ATOMS;
-    return small && cpu.arithmetic().lanes() > 1
-        ? GroupPursuit.create(op, gram)
-        : new SinglePursuit(op, gram, cpu.arithmetic());
+    return grouped ? GroupPursuit.create(op, gram) : new SinglePursuit(op, gram, cpu.arithmetic());
   }
 }

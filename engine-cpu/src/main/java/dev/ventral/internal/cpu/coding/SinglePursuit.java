@@ -3,7 +3,6 @@ package dev.ventral.internal.cpu.coding;
 import dev.ventral.engine.op.Omp;
 import dev.ventral.internal.cpu.core.Arithmetic;
 import dev.ventral.internal.cpu.core.Rows;
-import dev.ventral.internal.cpu.core.Sizes;
 import dev.ventral.internal.cpu.window.Scores;
 
 /**
@@ -23,11 +22,12 @@ final class SinglePursuit implements Pursuit {
   private final Arithmetic arithmetic;
   private final int atoms;
 
-  /** The atoms, padded with zeros to whole strips. */
+  /** The atoms, padded with zeros to whole strips, as the rows of the Gram matrix are. */
   private final int columns;
 
   private final Rows rows;
   private final Rows correlations;
+  private final Rows zeros;
   private final int[] chosen;
 
   /** For each row, one over the squared length of what was left of its atom. */
@@ -44,9 +44,10 @@ final class SinglePursuit implements Pursuit {
     this.gram = gram;
     this.arithmetic = arithmetic;
     atoms = op.atoms().shape().rows();
-    columns = Sizes.roundUp(atoms, Arithmetic.STRIP_VECTORS * arithmetic.lanes());
+    columns = gram.stride();
     rows = Rows.zeros(op.sparsity(), columns + GAP);
     correlations = Rows.zeros(1, columns);
+    zeros = Rows.zeros(1, columns);
     chosen = new int[op.sparsity()];
     reciprocals = new float[op.sparsity()];
     weights = new float[op.sparsity()];
@@ -69,10 +70,7 @@ final class SinglePursuit implements Pursuit {
     double share = 1;
     int steps = 0;
     while (steps < op.sparsity() && share > enough) {
-      if (steps > 0) {
-        takeOff(steps - 1);
-      }
-      int atom = arithmetic.largestMagnitude(correlations.data(), correlations.at(), columns);
+      int atom = steps == 0 ? search(0, zeros) : search(-weights[steps - 1], makeRow(steps - 1));
       float correlation = correlations.data()[correlations.at() + atom];
       float distance = distanceFromSpan(atom, steps);
       if (!(Math.abs(correlation) > threshold && distance > Omp.DEPENDENT)) {
@@ -106,17 +104,15 @@ final class SinglePursuit implements Pursuit {
     return distance;
   }
 
-  /** Makes the row of the newest atom, and updates the residual's correlations with it. */
-  private void takeOff(int step) {
-    System.arraycopy(gram.data(), gram.start(chosen[step]), rows.data(), rows.start(step), atoms);
-    arithmetic.addEarlierRows(overlaps, rows, step, columns);
-    arithmetic.addScaled(
-        -weights[step],
-        rows.data(),
-        rows.start(step),
-        correlations.data(),
-        correlations.at(),
-        columns);
+  private Rows makeRow(int step) {
+    arithmetic.addEarlierRows(gram.from(chosen[step], 0), overlaps, rows, step, columns);
+    return rows.from(step, 0);
+  }
+
+  /** Adds a weighted row to the residual's correlations, and returns the best atom. */
+  private int search(float weight, Rows row) {
+    return arithmetic.addScaledAndSearch(
+        weight, row.data(), row.at(), correlations.data(), correlations.at(), columns);
   }
 
   private void solveBackward(int steps) {

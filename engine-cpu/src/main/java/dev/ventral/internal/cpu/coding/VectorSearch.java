@@ -21,6 +21,7 @@ import jdk.incubator.vector.VectorSpecies;
  */
 abstract class VectorSearch {
   static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
+  static final Class<? extends IntVector> EXACT_INTS = IntVector.zero(INTS).getClass();
   static final int MAGNITUDE = Integer.MAX_VALUE;
   static final int SIGN_SHIFT = Integer.SIZE - 1;
   private static final int[] LANE_NUMBERS = IntStream.range(0, LANES).toArray();

@@ -94,7 +94,7 @@ final class WideSearch extends VectorSearch {
       largest = size.max(largest);
     }
     int lane = slot % LANES;
-    largest.intoArray(finalists, 2 * lane * LANES);
-    winners.intoArray(finalists, (2 * lane + 1) * LANES);
+    EXACT_INTS.cast(largest).intoArray(finalists, 2 * lane * LANES);
+    EXACT_INTS.cast(winners).intoArray(finalists, (2 * lane + 1) * LANES);
   }
 }

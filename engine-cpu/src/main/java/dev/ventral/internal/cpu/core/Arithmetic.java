@@ -55,13 +55,16 @@ public interface Arithmetic {
   void addScaled(float weight, float[] x, int xAt, float[] y, int yAt, int length);
 
   /**
-   * Adds to one row each row before it, times its weight. The columns are a multiple of {@link
-   * #STRIP_VECTORS} vectors.
+   * Sets one row to the first row of {@code start} plus each row before it, times its weight. The
+   * columns are a multiple of {@link #STRIP_VECTORS} vectors.
    */
-  void addEarlierRows(float[] weights, Rows rows, int row, int columns);
+  void addEarlierRows(Rows start, float[] weights, Rows rows, int row, int columns);
 
-  /** Returns the place of the first value of largest magnitude in a run of whole strips. */
-  int largestMagnitude(float[] x, int at, int length);
+  /**
+   * Does as {@link #addScaled} to runs of whole strips, and returns the first place of the largest
+   * magnitude in that of y.
+   */
+  int addScaledAndSearch(float weight, float[] x, int xAt, float[] y, int yAt, int length);
 
   /** Replaces each x of a run by {@code (x + shift) * scale}. */
   void shiftAndScale(float[] x, int at, int length, float shift, float scale);

@@ -71,19 +71,21 @@ class PlainArithmetic implements Arithmetic {
   }
 
   @Override
-  public void addEarlierRows(float[] weights, Rows rows, int row, int columns) {
+  public void addEarlierRows(Rows start, float[] weights, Rows rows, int row, int columns) {
+    start.copyTo(rows.from(row, 0), 1, columns);
     for (int i = 0; i < row; i++) {
       addScaled(weights[i], rows.data(), rows.start(i), rows.data(), rows.start(row), columns);
     }
   }
 
   @Override
-  public int largestMagnitude(float[] x, int at, int length) {
+  public int addScaledAndSearch(float weight, float[] x, int xAt, float[] y, int yAt, int length) {
+    addScaled(weight, x, xAt, y, yAt, length);
     int best = 0;
     float largest = 0;
     for (int i = 0; i < length; i++) {
-      if (Math.abs(x[at + i]) > largest) {
-        largest = Math.abs(x[at + i]);
+      if (Math.abs(y[yAt + i]) > largest) {
+        largest = Math.abs(y[yAt + i]);
         best = i;
       }
     }

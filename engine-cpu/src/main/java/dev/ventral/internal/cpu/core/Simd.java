@@ -8,17 +8,19 @@ import jdk.incubator.vector.VectorSpecies;
  *
  * <p>C2 keeps a vector in a register only while every call that touches it is inlined, and it
  * promises that only for the Vector API's own methods. So no method of ours takes or returns a
- * vector, and the loops are written out instead. It also postpones inlining once a method has about
- * twenty vector operations, and may then box a vector that a loop carries from one round to the
- * next. So a method is either short or carries no vector past that point.
+ * vector, and the loops are written out instead.
+ *
+ * <p>It must also know a vector's class when it compiles a store. It usually bets on the class that
+ * it has seen, but stops betting in a method whose inlined calls have together lost 100 bets, which
+ * the Vector API's shared checks reach in about twenty operations. So longer methods store through
+ * {@link #EXACT}.
  *
  * <p>Loops that carry many sums step their offsets first and test at the end. With a path round the
  * loop, or work after the test, C2 copies sums between registers in some compilations. They mask
  * indices with {@link #INDEX}, because it folds a constant into an address only if their sum cannot
  * overflow.
  *
- * <p>All floats use the one species {@link #FLOATS}. A second would spoil the type profiles of the
- * Vector API, and make C2 box vectors in other methods.
+ * <p>All floats use the one species {@link #FLOATS}, since a second would lose many more bets.
  */
 public final class Simd {
   /** At most 16 lanes, which is as many as {@link VectorSum} folds. */
@@ -28,6 +30,9 @@ public final class Simd {
           : FloatVector.SPECIES_PREFERRED;
 
   public static final int LANES = FLOATS.length();
+
+  /** The class of every vector of floats. A cast to it costs nothing, and tells C2 the class. */
+  public static final Class<? extends FloatVector> EXACT = FloatVector.zero(FLOATS).getClass();
 
   /** Whether there are 32 vector registers, as with AVX-512 and on Arm, rather than 16. */
   public static final boolean WIDE = LANES >= 16 || "aarch64".equals(System.getProperty("os.arch"));

@@ -1,9 +1,11 @@
 package dev.ventral.internal.cpu.core;
 
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.PANEL;
 import static dev.ventral.internal.cpu.core.Simd.WIDE;
+import static dev.ventral.internal.cpu.core.VectorStrips.STRIP;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 
@@ -134,12 +136,12 @@ final class VectorArithmetic extends PlainArithmetic {
         s4 = fromArray(FLOATS, source, at + 4 * LANES).fma(weight, s4);
       }
     } while (++entry < to);
-    s0.intoArray(out, outAt);
-    s1.intoArray(out, outAt + LANES);
-    s2.intoArray(out, outAt + 2 * LANES);
+    EXACT.cast(s0).intoArray(out, outAt);
+    EXACT.cast(s1).intoArray(out, outAt + LANES);
+    EXACT.cast(s2).intoArray(out, outAt + 2 * LANES);
     if (WIDE) {
-      s3.intoArray(out, outAt + 3 * LANES);
-      s4.intoArray(out, outAt + 4 * LANES);
+      EXACT.cast(s3).intoArray(out, outAt + 3 * LANES);
+      EXACT.cast(s4).intoArray(out, outAt + 4 * LANES);
     }
   }
 
@@ -156,18 +158,31 @@ final class VectorArithmetic extends PlainArithmetic {
   }
 
   @Override
-  public void addEarlierRows(float[] weights, Rows rows, int row, int columns) {
-    int strip = STRIP_VECTORS * LANES;
-    for (int done = 0; done < columns; done += strip) {
+  public void addEarlierRows(Rows start, float[] weights, Rows rows, int row, int columns) {
+    for (int done = 0; done < columns; done += STRIP) {
       // Going back and forth starts each call on the columns that the last left in cache.
-      int column = row % 2 == 0 ? done : columns - strip - done;
-      VectorStrips.addRows(weights, row, rows.data(), rows.at() + column, rows.stride());
+      int column = row % 2 == 0 ? done : columns - STRIP - done;
+      VectorStrips.addRows(
+          start.data(),
+          start.at() + column,
+          weights,
+          row,
+          rows.data(),
+          rows.at() + column,
+          rows.stride());
     }
   }
 
   @Override
-  public int largestMagnitude(float[] x, int at, int length) {
-    return VectorStrips.firstWithMagnitude(x, at, length, VectorStrips.largest(x, at, length));
+  public int addScaledAndSearch(float weight, float[] x, int xAt, float[] y, int yAt, int length) {
+    long best = 0;
+    for (int column = 0; column < length; column += STRIP) {
+      long bits = VectorStrips.addScaled(weight, x, xAt + column, y, yAt + column);
+      // One number orders strips by magnitude and then by place, with no branch to mispredict.
+      best = Math.max(best, bits << Integer.SIZE | (length - column));
+    }
+    int column = length - (int) best;
+    return column + VectorStrips.firstWithMagnitude(y, yAt + column, (int) (best >> Integer.SIZE));
   }
 
   @Override

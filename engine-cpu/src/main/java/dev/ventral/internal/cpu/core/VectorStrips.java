@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.core;
 
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static jdk.incubator.vector.FloatVector.broadcast;
@@ -12,6 +13,8 @@ import jdk.incubator.vector.VectorSpecies;
 
 /** Loops over rows that are whole strips of {@link Arithmetic#STRIP_VECTORS} vectors. */
 final class VectorStrips {
+  static final int STRIP = Arithmetic.STRIP_VECTORS * LANES;
+
   private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
 
   /** Magnitudes order like their bits, and C2's maximum of ints is faster than that of floats. */
@@ -20,21 +23,24 @@ final class VectorStrips {
   private VectorStrips() {}
 
   /**
-   * Adds to one strip of row {@code count} the same strip of each earlier row, times its weight.
+   * Sets one strip of row {@code count} to a strip of {@code start} plus the same strip of each
+   * earlier row, times its weight.
    */
-  static void addRows(float[] weights, int count, float[] x, int first, int stride) {
+  static void addRows(
+      float[] start, int startAt, float[] weights, int count, float[] x, int first, int stride) {
+    int to = first + count * stride;
     if (count == 0) {
+      System.arraycopy(start, startAt, x, to, STRIP);
       return;
     }
-    int to = first + count * stride;
-    FloatVector s0 = fromArray(FLOATS, x, to);
-    FloatVector s1 = fromArray(FLOATS, x, to + LANES);
-    FloatVector s2 = fromArray(FLOATS, x, to + 2 * LANES);
-    FloatVector s3 = fromArray(FLOATS, x, to + 3 * LANES);
-    FloatVector s4 = fromArray(FLOATS, x, to + 4 * LANES);
-    FloatVector s5 = fromArray(FLOATS, x, to + 5 * LANES);
-    FloatVector s6 = fromArray(FLOATS, x, to + 6 * LANES);
-    FloatVector s7 = fromArray(FLOATS, x, to + 7 * LANES);
+    FloatVector s0 = fromArray(FLOATS, start, startAt);
+    FloatVector s1 = fromArray(FLOATS, start, startAt + LANES);
+    FloatVector s2 = fromArray(FLOATS, start, startAt + 2 * LANES);
+    FloatVector s3 = fromArray(FLOATS, start, startAt + 3 * LANES);
+    FloatVector s4 = fromArray(FLOATS, start, startAt + 4 * LANES);
+    FloatVector s5 = fromArray(FLOATS, start, startAt + 5 * LANES);
+    FloatVector s6 = fromArray(FLOATS, start, startAt + 6 * LANES);
+    FloatVector s7 = fromArray(FLOATS, start, startAt + 7 * LANES);
     int row = 0;
     int at = first - stride;
     do {
@@ -49,32 +55,35 @@ final class VectorStrips {
       s6 = fromArray(FLOATS, x, at + 6 * LANES).fma(weight, s6);
       s7 = fromArray(FLOATS, x, at + 7 * LANES).fma(weight, s7);
     } while (++row < count);
-    s0.intoArray(x, to);
-    s1.intoArray(x, to + LANES);
-    s2.intoArray(x, to + 2 * LANES);
-    s3.intoArray(x, to + 3 * LANES);
-    s4.intoArray(x, to + 4 * LANES);
-    s5.intoArray(x, to + 5 * LANES);
-    s6.intoArray(x, to + 6 * LANES);
-    s7.intoArray(x, to + 7 * LANES);
+    EXACT.cast(s0).intoArray(x, to);
+    EXACT.cast(s1).intoArray(x, to + LANES);
+    EXACT.cast(s2).intoArray(x, to + 2 * LANES);
+    EXACT.cast(s3).intoArray(x, to + 3 * LANES);
+    EXACT.cast(s4).intoArray(x, to + 4 * LANES);
+    EXACT.cast(s5).intoArray(x, to + 5 * LANES);
+    EXACT.cast(s6).intoArray(x, to + 6 * LANES);
+    EXACT.cast(s7).intoArray(x, to + 7 * LANES);
   }
 
-  /** Returns the bits of the largest magnitude in a run. */
-  static int largest(float[] x, int at, int length) {
+  /**
+   * Adds a strip of x, times a weight, to one of y, and returns the bits of its largest magnitude.
+   */
+  static int addScaled(float weight, float[] x, int xAt, float[] y, int yAt) {
+    FloatVector weights = broadcast(FLOATS, weight);
     IntVector largest = IntVector.zero(INTS);
-    for (int i = at; i < at + length; i += 2 * LANES) {
-      IntVector even = fromArray(FLOATS, x, i).reinterpretAsInts().and(MAGNITUDE);
-      IntVector odd = fromArray(FLOATS, x, i + LANES).reinterpretAsInts().and(MAGNITUDE);
-      largest = even.max(odd).max(largest);
+    for (int i = 0; i < STRIP; i += LANES) {
+      FloatVector sum = fromArray(FLOATS, x, xAt + i).fma(weights, fromArray(FLOATS, y, yAt + i));
+      sum.intoArray(y, yAt + i);
+      largest = sum.reinterpretAsInts().and(MAGNITUDE).max(largest);
     }
     return largest.reduceLanes(MAX);
   }
 
-  /** Returns the first place in a run whose magnitude has these bits, which none exceeds. */
-  static int firstWithMagnitude(float[] x, int at, int length, int bits) {
+  /** Returns the first place in a strip whose magnitude has these bits, which none exceeds. */
+  static int firstWithMagnitude(float[] x, int at, int bits) {
     IntVector wanted = IntVector.broadcast(INTS, bits);
     int place = 0;
-    while (place < length - LANES
+    while (place < STRIP - LANES
         && !fromArray(FLOATS, x, at + place)
             .reinterpretAsInts()
             .and(MAGNITUDE)

@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.core;
 
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.INDEX;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
@@ -14,12 +15,12 @@ import jdk.incubator.vector.FloatVector;
  * The micro-kernels of every product: a few rows times one panel, with all the sums in registers.
  * Each sets {@code c} to {@code a b}, or adds that to it. Sum {@code cRV} is vector V of row R. See
  * {@link Simd} for their form.
- *
- * <p>Sums leave through {@code one.fma}. After the loop C2 may not know their class, and a call on
- * one of them would then box it in every round.
  */
 final class VectorTile {
   static final int NARROW_ROWS = 3;
+
+  /** What the sums are added to if not to {@code c}. A second way out would double the code. */
+  private static final float[] ZEROS = new float[PANEL];
 
   private VectorTile() {}
 
@@ -92,49 +93,52 @@ final class VectorTile {
     int c2 = (c1 + cStride) & INDEX;
     int c3 = (c2 + cStride) & INDEX;
     FloatVector one = broadcast(FLOATS, 1f);
-    if (add) {
-      one.fma(c00, fromArray(FLOATS, c, c0)).intoArray(c, c0);
-      one.fma(c01, fromArray(FLOATS, c, c0 + LANES)).intoArray(c, c0 + LANES);
-      one.fma(c02, fromArray(FLOATS, c, c0 + 2 * LANES)).intoArray(c, c0 + 2 * LANES);
-      one.fma(c03, fromArray(FLOATS, c, c0 + 3 * LANES)).intoArray(c, c0 + 3 * LANES);
-      one.fma(c04, fromArray(FLOATS, c, c0 + 4 * LANES)).intoArray(c, c0 + 4 * LANES);
-      one.fma(c10, fromArray(FLOATS, c, c1)).intoArray(c, c1);
-      one.fma(c11, fromArray(FLOATS, c, c1 + LANES)).intoArray(c, c1 + LANES);
-      one.fma(c12, fromArray(FLOATS, c, c1 + 2 * LANES)).intoArray(c, c1 + 2 * LANES);
-      one.fma(c13, fromArray(FLOATS, c, c1 + 3 * LANES)).intoArray(c, c1 + 3 * LANES);
-      one.fma(c14, fromArray(FLOATS, c, c1 + 4 * LANES)).intoArray(c, c1 + 4 * LANES);
-      one.fma(c20, fromArray(FLOATS, c, c2)).intoArray(c, c2);
-      one.fma(c21, fromArray(FLOATS, c, c2 + LANES)).intoArray(c, c2 + LANES);
-      one.fma(c22, fromArray(FLOATS, c, c2 + 2 * LANES)).intoArray(c, c2 + 2 * LANES);
-      one.fma(c23, fromArray(FLOATS, c, c2 + 3 * LANES)).intoArray(c, c2 + 3 * LANES);
-      one.fma(c24, fromArray(FLOATS, c, c2 + 4 * LANES)).intoArray(c, c2 + 4 * LANES);
-      one.fma(c30, fromArray(FLOATS, c, c3)).intoArray(c, c3);
-      one.fma(c31, fromArray(FLOATS, c, c3 + LANES)).intoArray(c, c3 + LANES);
-      one.fma(c32, fromArray(FLOATS, c, c3 + 2 * LANES)).intoArray(c, c3 + 2 * LANES);
-      one.fma(c33, fromArray(FLOATS, c, c3 + 3 * LANES)).intoArray(c, c3 + 3 * LANES);
-      one.fma(c34, fromArray(FLOATS, c, c3 + 4 * LANES)).intoArray(c, c3 + 4 * LANES);
-    } else {
-      one.fma(c00, zero).intoArray(c, c0);
-      one.fma(c01, zero).intoArray(c, c0 + LANES);
-      one.fma(c02, zero).intoArray(c, c0 + 2 * LANES);
-      one.fma(c03, zero).intoArray(c, c0 + 3 * LANES);
-      one.fma(c04, zero).intoArray(c, c0 + 4 * LANES);
-      one.fma(c10, zero).intoArray(c, c1);
-      one.fma(c11, zero).intoArray(c, c1 + LANES);
-      one.fma(c12, zero).intoArray(c, c1 + 2 * LANES);
-      one.fma(c13, zero).intoArray(c, c1 + 3 * LANES);
-      one.fma(c14, zero).intoArray(c, c1 + 4 * LANES);
-      one.fma(c20, zero).intoArray(c, c2);
-      one.fma(c21, zero).intoArray(c, c2 + LANES);
-      one.fma(c22, zero).intoArray(c, c2 + 2 * LANES);
-      one.fma(c23, zero).intoArray(c, c2 + 3 * LANES);
-      one.fma(c24, zero).intoArray(c, c2 + 4 * LANES);
-      one.fma(c30, zero).intoArray(c, c3);
-      one.fma(c31, zero).intoArray(c, c3 + LANES);
-      one.fma(c32, zero).intoArray(c, c3 + 2 * LANES);
-      one.fma(c33, zero).intoArray(c, c3 + 3 * LANES);
-      one.fma(c34, zero).intoArray(c, c3 + 4 * LANES);
-    }
+    float[] old = add ? c : ZEROS;
+    int kept = add ? INDEX : 0;
+    EXACT.cast(one.fma(c00, fromArray(FLOATS, old, (c0 & kept)))).intoArray(c, c0);
+    EXACT.cast(one.fma(c01, fromArray(FLOATS, old, (c0 & kept) + LANES))).intoArray(c, c0 + LANES);
+    EXACT
+        .cast(one.fma(c02, fromArray(FLOATS, old, (c0 & kept) + 2 * LANES)))
+        .intoArray(c, c0 + 2 * LANES);
+    EXACT
+        .cast(one.fma(c03, fromArray(FLOATS, old, (c0 & kept) + 3 * LANES)))
+        .intoArray(c, c0 + 3 * LANES);
+    EXACT
+        .cast(one.fma(c04, fromArray(FLOATS, old, (c0 & kept) + 4 * LANES)))
+        .intoArray(c, c0 + 4 * LANES);
+    EXACT.cast(one.fma(c10, fromArray(FLOATS, old, (c1 & kept)))).intoArray(c, c1);
+    EXACT.cast(one.fma(c11, fromArray(FLOATS, old, (c1 & kept) + LANES))).intoArray(c, c1 + LANES);
+    EXACT
+        .cast(one.fma(c12, fromArray(FLOATS, old, (c1 & kept) + 2 * LANES)))
+        .intoArray(c, c1 + 2 * LANES);
+    EXACT
+        .cast(one.fma(c13, fromArray(FLOATS, old, (c1 & kept) + 3 * LANES)))
+        .intoArray(c, c1 + 3 * LANES);
+    EXACT
+        .cast(one.fma(c14, fromArray(FLOATS, old, (c1 & kept) + 4 * LANES)))
+        .intoArray(c, c1 + 4 * LANES);
+    EXACT.cast(one.fma(c20, fromArray(FLOATS, old, (c2 & kept)))).intoArray(c, c2);
+    EXACT.cast(one.fma(c21, fromArray(FLOATS, old, (c2 & kept) + LANES))).intoArray(c, c2 + LANES);
+    EXACT
+        .cast(one.fma(c22, fromArray(FLOATS, old, (c2 & kept) + 2 * LANES)))
+        .intoArray(c, c2 + 2 * LANES);
+    EXACT
+        .cast(one.fma(c23, fromArray(FLOATS, old, (c2 & kept) + 3 * LANES)))
+        .intoArray(c, c2 + 3 * LANES);
+    EXACT
+        .cast(one.fma(c24, fromArray(FLOATS, old, (c2 & kept) + 4 * LANES)))
+        .intoArray(c, c2 + 4 * LANES);
+    EXACT.cast(one.fma(c30, fromArray(FLOATS, old, (c3 & kept)))).intoArray(c, c3);
+    EXACT.cast(one.fma(c31, fromArray(FLOATS, old, (c3 & kept) + LANES))).intoArray(c, c3 + LANES);
+    EXACT
+        .cast(one.fma(c32, fromArray(FLOATS, old, (c3 & kept) + 2 * LANES)))
+        .intoArray(c, c3 + 2 * LANES);
+    EXACT
+        .cast(one.fma(c33, fromArray(FLOATS, old, (c3 & kept) + 3 * LANES)))
+        .intoArray(c, c3 + 3 * LANES);
+    EXACT
+        .cast(one.fma(c34, fromArray(FLOATS, old, (c3 & kept) + 4 * LANES)))
+        .intoArray(c, c3 + 4 * LANES);
   }
 
   /**
@@ -186,36 +190,26 @@ final class VectorTile {
     int c1 = (c0 + Math.min(1, last) * cStride) & INDEX;
     int c2 = (c0 + last * cStride) & INDEX;
     FloatVector one = broadcast(FLOATS, 1f);
-    if (add) {
-      FloatVector t00 = one.fma(c00, fromArray(FLOATS, c, c0));
-      FloatVector t01 = one.fma(c01, fromArray(FLOATS, c, c0 + LANES));
-      FloatVector t02 = one.fma(c02, fromArray(FLOATS, c, c0 + 2 * LANES));
-      FloatVector t10 = one.fma(c10, fromArray(FLOATS, c, c1));
-      FloatVector t11 = one.fma(c11, fromArray(FLOATS, c, c1 + LANES));
-      FloatVector t12 = one.fma(c12, fromArray(FLOATS, c, c1 + 2 * LANES));
-      FloatVector t20 = one.fma(c20, fromArray(FLOATS, c, c2));
-      FloatVector t21 = one.fma(c21, fromArray(FLOATS, c, c2 + LANES));
-      FloatVector t22 = one.fma(c22, fromArray(FLOATS, c, c2 + 2 * LANES));
-      t20.intoArray(c, c2);
-      t21.intoArray(c, c2 + LANES);
-      t22.intoArray(c, c2 + 2 * LANES);
-      t10.intoArray(c, c1);
-      t11.intoArray(c, c1 + LANES);
-      t12.intoArray(c, c1 + 2 * LANES);
-      t00.intoArray(c, c0);
-      t01.intoArray(c, c0 + LANES);
-      t02.intoArray(c, c0 + 2 * LANES);
-    } else {
-      one.fma(c20, zero).intoArray(c, c2);
-      one.fma(c21, zero).intoArray(c, c2 + LANES);
-      one.fma(c22, zero).intoArray(c, c2 + 2 * LANES);
-      one.fma(c10, zero).intoArray(c, c1);
-      one.fma(c11, zero).intoArray(c, c1 + LANES);
-      one.fma(c12, zero).intoArray(c, c1 + 2 * LANES);
-      one.fma(c00, zero).intoArray(c, c0);
-      one.fma(c01, zero).intoArray(c, c0 + LANES);
-      one.fma(c02, zero).intoArray(c, c0 + 2 * LANES);
-    }
+    float[] old = add ? c : ZEROS;
+    int kept = add ? INDEX : 0;
+    FloatVector t00 = one.fma(c00, fromArray(FLOATS, old, (c0 & kept)));
+    FloatVector t01 = one.fma(c01, fromArray(FLOATS, old, (c0 & kept) + LANES));
+    FloatVector t02 = one.fma(c02, fromArray(FLOATS, old, (c0 & kept) + 2 * LANES));
+    FloatVector t10 = one.fma(c10, fromArray(FLOATS, old, (c1 & kept)));
+    FloatVector t11 = one.fma(c11, fromArray(FLOATS, old, (c1 & kept) + LANES));
+    FloatVector t12 = one.fma(c12, fromArray(FLOATS, old, (c1 & kept) + 2 * LANES));
+    FloatVector t20 = one.fma(c20, fromArray(FLOATS, old, (c2 & kept)));
+    FloatVector t21 = one.fma(c21, fromArray(FLOATS, old, (c2 & kept) + LANES));
+    FloatVector t22 = one.fma(c22, fromArray(FLOATS, old, (c2 & kept) + 2 * LANES));
+    EXACT.cast(t20).intoArray(c, c2);
+    EXACT.cast(t21).intoArray(c, c2 + LANES);
+    EXACT.cast(t22).intoArray(c, c2 + 2 * LANES);
+    EXACT.cast(t10).intoArray(c, c1);
+    EXACT.cast(t11).intoArray(c, c1 + LANES);
+    EXACT.cast(t12).intoArray(c, c1 + 2 * LANES);
+    EXACT.cast(t00).intoArray(c, c0);
+    EXACT.cast(t01).intoArray(c, c0 + LANES);
+    EXACT.cast(t02).intoArray(c, c0 + 2 * LANES);
   }
 
   /**

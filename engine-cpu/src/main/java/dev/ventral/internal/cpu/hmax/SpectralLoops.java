@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.hmax;
 
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.INDEX;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
@@ -11,12 +12,7 @@ import static jdk.incubator.vector.FloatVector.fromArray;
 import dev.ventral.internal.cpu.core.Rows;
 import jdk.incubator.vector.FloatVector;
 
-/**
- * The micro-kernels of {@link SpectralSearch}, with one prototype in each lane.
- *
- * <p>After a long loop, sums are added by {@code one.fma}: with {@code add}, the C2 of Java 17
- * loses track of the vectors' class, and boxes them to store them.
- */
+/** The micro-kernels of {@link SpectralSearch}, with one prototype in each lane. */
 final class SpectralLoops {
   /** The prototypes of a panel: two vectors, or one where registers are few. */
   static final int WIDTH = (WIDE ? 2 : 1) * LANES;
@@ -118,19 +114,19 @@ final class SpectralLoops {
       d += 3;
     } while (d < end);
     FloatVector one = broadcast(FLOATS, 1f);
-    one.fma(c00, b00).intoArray(out, outAt);
-    one.fma(c00, a00).intoArray(out, outAt + WIDTH);
-    one.fma(c10, b10).intoArray(out, outAt + PRODUCT_ROW);
-    one.fma(c10, a10).intoArray(out, outAt + PRODUCT_ROW + WIDTH);
-    one.fma(c20, b20).intoArray(out, outAt + 2 * PRODUCT_ROW);
-    one.fma(c20, a20).intoArray(out, outAt + 2 * PRODUCT_ROW + WIDTH);
+    EXACT.cast(one.fma(c00, b00)).intoArray(out, outAt);
+    EXACT.cast(one.fma(c00, a00)).intoArray(out, outAt + WIDTH);
+    EXACT.cast(one.fma(c10, b10)).intoArray(out, outAt + PRODUCT_ROW);
+    EXACT.cast(one.fma(c10, a10)).intoArray(out, outAt + PRODUCT_ROW + WIDTH);
+    EXACT.cast(one.fma(c20, b20)).intoArray(out, outAt + 2 * PRODUCT_ROW);
+    EXACT.cast(one.fma(c20, a20)).intoArray(out, outAt + 2 * PRODUCT_ROW + WIDTH);
     if (WIDE) {
-      one.fma(c01, b01).intoArray(out, outAt + LANES);
-      one.fma(c01, a01).intoArray(out, outAt + WIDTH + LANES);
-      one.fma(c11, b11).intoArray(out, outAt + PRODUCT_ROW + LANES);
-      one.fma(c11, a11).intoArray(out, outAt + PRODUCT_ROW + WIDTH + LANES);
-      one.fma(c21, b21).intoArray(out, outAt + 2 * PRODUCT_ROW + LANES);
-      one.fma(c21, a21).intoArray(out, outAt + 2 * PRODUCT_ROW + WIDTH + LANES);
+      EXACT.cast(one.fma(c01, b01)).intoArray(out, outAt + LANES);
+      EXACT.cast(one.fma(c01, a01)).intoArray(out, outAt + WIDTH + LANES);
+      EXACT.cast(one.fma(c11, b11)).intoArray(out, outAt + PRODUCT_ROW + LANES);
+      EXACT.cast(one.fma(c11, a11)).intoArray(out, outAt + PRODUCT_ROW + WIDTH + LANES);
+      EXACT.cast(one.fma(c21, b21)).intoArray(out, outAt + 2 * PRODUCT_ROW + LANES);
+      EXACT.cast(one.fma(c21, a21)).intoArray(out, outAt + 2 * PRODUCT_ROW + WIDTH + LANES);
     }
   }
 
@@ -182,23 +178,23 @@ final class SpectralLoops {
     }
     FloatVector one = broadcast(FLOATS, 1f);
     FloatVector minusOne = broadcast(FLOATS, -1f);
-    minusOne.fma(s00, c00).intoArray(scratch, SCORES);
-    one.fma(s00, c00).intoArray(scratch, SCORES + WIDTH);
-    minusOne.fma(s10, c10).intoArray(scratch, SCORES + 2 * WIDTH);
-    one.fma(s10, c10).intoArray(scratch, SCORES + 3 * WIDTH);
-    minusOne.fma(s20, c20).intoArray(scratch, SCORES + 4 * WIDTH);
-    one.fma(s20, c20).intoArray(scratch, SCORES + 5 * WIDTH);
-    minusOne.fma(s30, c30).intoArray(scratch, SCORES + 6 * WIDTH);
-    one.fma(s30, c30).intoArray(scratch, SCORES + 7 * WIDTH);
+    EXACT.cast(minusOne.fma(s00, c00)).intoArray(scratch, SCORES);
+    EXACT.cast(one.fma(s00, c00)).intoArray(scratch, SCORES + WIDTH);
+    EXACT.cast(minusOne.fma(s10, c10)).intoArray(scratch, SCORES + 2 * WIDTH);
+    EXACT.cast(one.fma(s10, c10)).intoArray(scratch, SCORES + 3 * WIDTH);
+    EXACT.cast(minusOne.fma(s20, c20)).intoArray(scratch, SCORES + 4 * WIDTH);
+    EXACT.cast(one.fma(s20, c20)).intoArray(scratch, SCORES + 5 * WIDTH);
+    EXACT.cast(minusOne.fma(s30, c30)).intoArray(scratch, SCORES + 6 * WIDTH);
+    EXACT.cast(one.fma(s30, c30)).intoArray(scratch, SCORES + 7 * WIDTH);
     if (WIDE) {
-      minusOne.fma(s01, c01).intoArray(scratch, SCORES + LANES);
-      one.fma(s01, c01).intoArray(scratch, SCORES + WIDTH + LANES);
-      minusOne.fma(s11, c11).intoArray(scratch, SCORES + 2 * WIDTH + LANES);
-      one.fma(s11, c11).intoArray(scratch, SCORES + 3 * WIDTH + LANES);
-      minusOne.fma(s21, c21).intoArray(scratch, SCORES + 4 * WIDTH + LANES);
-      one.fma(s21, c21).intoArray(scratch, SCORES + 5 * WIDTH + LANES);
-      minusOne.fma(s31, c31).intoArray(scratch, SCORES + 6 * WIDTH + LANES);
-      one.fma(s31, c31).intoArray(scratch, SCORES + 7 * WIDTH + LANES);
+      EXACT.cast(minusOne.fma(s01, c01)).intoArray(scratch, SCORES + LANES);
+      EXACT.cast(one.fma(s01, c01)).intoArray(scratch, SCORES + WIDTH + LANES);
+      EXACT.cast(minusOne.fma(s11, c11)).intoArray(scratch, SCORES + 2 * WIDTH + LANES);
+      EXACT.cast(one.fma(s11, c11)).intoArray(scratch, SCORES + 3 * WIDTH + LANES);
+      EXACT.cast(minusOne.fma(s21, c21)).intoArray(scratch, SCORES + 4 * WIDTH + LANES);
+      EXACT.cast(one.fma(s21, c21)).intoArray(scratch, SCORES + 5 * WIDTH + LANES);
+      EXACT.cast(minusOne.fma(s31, c31)).intoArray(scratch, SCORES + 6 * WIDTH + LANES);
+      EXACT.cast(one.fma(s31, c31)).intoArray(scratch, SCORES + 7 * WIDTH + LANES);
     }
   }
 

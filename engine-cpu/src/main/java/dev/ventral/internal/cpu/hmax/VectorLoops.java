@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.hmax;
 
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.WIDE;
@@ -104,23 +105,23 @@ final class VectorLoops extends PlainLoops {
         s33 = p3.fma(w3, s33);
       }
     } while (++tap < taps);
-    s00.intoArray(sums[0], out);
-    s01.intoArray(sums[1], out);
-    s02.intoArray(sums[2], out);
-    s03.intoArray(sums[3], out);
-    s10.intoArray(sums[0], out + LANES);
-    s11.intoArray(sums[1], out + LANES);
-    s12.intoArray(sums[2], out + LANES);
-    s13.intoArray(sums[3], out + LANES);
+    EXACT.cast(s00).intoArray(sums[0], out);
+    EXACT.cast(s01).intoArray(sums[1], out);
+    EXACT.cast(s02).intoArray(sums[2], out);
+    EXACT.cast(s03).intoArray(sums[3], out);
+    EXACT.cast(s10).intoArray(sums[0], out + LANES);
+    EXACT.cast(s11).intoArray(sums[1], out + LANES);
+    EXACT.cast(s12).intoArray(sums[2], out + LANES);
+    EXACT.cast(s13).intoArray(sums[3], out + LANES);
     if (WIDE) {
-      s20.intoArray(sums[0], out + stride);
-      s21.intoArray(sums[1], out + stride);
-      s22.intoArray(sums[2], out + stride);
-      s23.intoArray(sums[3], out + stride);
-      s30.intoArray(sums[0], out + stride + LANES);
-      s31.intoArray(sums[1], out + stride + LANES);
-      s32.intoArray(sums[2], out + stride + LANES);
-      s33.intoArray(sums[3], out + stride + LANES);
+      EXACT.cast(s20).intoArray(sums[0], out + stride);
+      EXACT.cast(s21).intoArray(sums[1], out + stride);
+      EXACT.cast(s22).intoArray(sums[2], out + stride);
+      EXACT.cast(s23).intoArray(sums[3], out + stride);
+      EXACT.cast(s30).intoArray(sums[0], out + stride + LANES);
+      EXACT.cast(s31).intoArray(sums[1], out + stride + LANES);
+      EXACT.cast(s32).intoArray(sums[2], out + stride + LANES);
+      EXACT.cast(s33).intoArray(sums[3], out + stride + LANES);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.tile;
 
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.PANEL;
@@ -115,14 +116,14 @@ final class Fourier implements AutoCloseable {
       FloatVector r3 = fromArray(FLOATS, in, p3 + re), i3 = fromArray(FLOATS, in, p3 + im);
       FloatVector ar = r0.add(r2), ai = i0.add(i2), br = r0.sub(r2), bi = i0.sub(i2);
       FloatVector cr = r1.add(r3), ci = i1.add(i3), dr = r1.sub(r3), di = i1.sub(i3);
-      ar.add(cr).intoArray(out, to + re);
-      ai.add(ci).intoArray(out, to + im);
-      br.add(di).intoArray(out, to + 4 * ROW + re);
-      bi.sub(dr).intoArray(out, to + 4 * ROW + im);
-      ar.sub(cr).intoArray(out, to + 8 * ROW + re);
-      ai.sub(ci).intoArray(out, to + 8 * ROW + im);
-      br.sub(di).intoArray(out, to + 12 * ROW + re);
-      bi.add(dr).intoArray(out, to + 12 * ROW + im);
+      EXACT.cast(ar.add(cr)).intoArray(out, to + re);
+      EXACT.cast(ai.add(ci)).intoArray(out, to + im);
+      EXACT.cast(br.add(di)).intoArray(out, to + 4 * ROW + re);
+      EXACT.cast(bi.sub(dr)).intoArray(out, to + 4 * ROW + im);
+      EXACT.cast(ar.sub(cr)).intoArray(out, to + 8 * ROW + re);
+      EXACT.cast(ai.sub(ci)).intoArray(out, to + 8 * ROW + im);
+      EXACT.cast(br.sub(di)).intoArray(out, to + 12 * ROW + re);
+      EXACT.cast(bi.add(dr)).intoArray(out, to + 12 * ROW + im);
     }
   }
 
@@ -140,10 +141,10 @@ final class Fourier implements AutoCloseable {
         FloatVector er = fromArray(FLOATS, out, even + re), ei = fromArray(FLOATS, out, even + im);
         FloatVector or = fromArray(FLOATS, out, odd + re), oi = fromArray(FLOATS, out, odd + im);
         FloatVector tr = or.fma(cos, oi.mul(sin)), ti = oi.mul(cos).sub(or.mul(sin));
-        er.add(tr).intoArray(out, even + re);
-        ei.add(ti).intoArray(out, even + im);
-        er.sub(tr).intoArray(out, odd + re);
-        ei.sub(ti).intoArray(out, odd + im);
+        EXACT.cast(er.add(tr)).intoArray(out, even + re);
+        EXACT.cast(ei.add(ti)).intoArray(out, even + im);
+        EXACT.cast(er.sub(tr)).intoArray(out, odd + re);
+        EXACT.cast(ei.sub(ti)).intoArray(out, odd + im);
       }
     }
   }
@@ -172,19 +173,19 @@ final class Fourier implements AutoCloseable {
       FloatVector cr = r1.add(r3), ci = i1.add(i3), dr = r1.sub(r3), di = i1.sub(i3);
       re = to + lane;
       im = re + imaginary;
-      ar.add(cr).intoArray(out, re);
-      ai.add(ci).intoArray(out, im);
+      EXACT.cast(ar.add(cr)).intoArray(out, re);
+      EXACT.cast(ai.add(ci)).intoArray(out, im);
       if (outputs > 1) {
-        br.add(di).intoArray(out, re + stride);
-        bi.sub(dr).intoArray(out, im + stride);
+        EXACT.cast(br.add(di)).intoArray(out, re + stride);
+        EXACT.cast(bi.sub(dr)).intoArray(out, im + stride);
       }
       if (outputs > 2) {
-        ar.sub(cr).intoArray(out, re + 2 * stride);
-        ai.sub(ci).intoArray(out, im + 2 * stride);
+        EXACT.cast(ar.sub(cr)).intoArray(out, re + 2 * stride);
+        EXACT.cast(ai.sub(ci)).intoArray(out, im + 2 * stride);
       }
       if (outputs > 3) {
-        br.sub(di).intoArray(out, re + 3 * stride);
-        bi.add(dr).intoArray(out, im + 3 * stride);
+        EXACT.cast(br.sub(di)).intoArray(out, re + 3 * stride);
+        EXACT.cast(bi.add(dr)).intoArray(out, im + 3 * stride);
       }
     }
   }
