@@ -15,10 +15,11 @@ import java.util.stream.IntStream;
  * Learns a convex mixture of kernels together with its one-versus-rest SVMs.
  *
  * <p>Each feature has a linear kernel and two RBF kernels, each scaled so that the vectors'
- * variance under it is about 1. From uniform weights η, rounds alternate the SVMs on Σ ηₖKₖ with ηₖ
- * ← √(ηₖ Σ αᵀKₖα), summed over the classes and scaled to a sum of 1. They settle in the proportions
- * of MKL under an ℓ₂ norm (Kloft et al. 2011). An ℓ₁ norm would move the weight to the sharpest
- * kernels, which generalise worst.
+ * variance under it is the root of the feature's share of the elements, and 1 for an even share.
+ * From uniform weights η, rounds alternate the SVMs on Σ ηₖKₖ with ηₖ ← √(ηₖ Σ αᵀKₖα), summed over
+ * the classes and scaled to a sum of 1. They settle in the proportions of MKL under an ℓ₂ norm
+ * (Kloft et al. 2011). An ℓ₁ norm would move the weight to the sharpest kernels, which generalise
+ * worst.
  */
 final class MultipleKernels {
   /** Each RBF kernel's γ, times the mean squared distance between training vectors. */
@@ -60,17 +61,20 @@ final class MultipleKernels {
 
   private static List<KernelFunction> candidates(List<Products> features) {
     List<KernelFunction> kernels = new ArrayList<>();
+    double meanLength = features.stream().mapToInt(Products::length).average().orElseThrow();
     for (int feature = 0; feature < features.size(); feature++) {
       int count = features.get(feature).count();
       double total = Arrays.stream(Matrix.of(features.get(feature).squares()).data()).sum();
       double meanSquare = total > 0 ? total / count : 1;
-      kernels.add(new KernelFunction(feature, 0, (float) (1 / meanSquare)));
+      // With equal scales a short part, being the noisier, would count for too much.
+      double scale = Math.sqrt(features.get(feature).length() / meanLength);
+      kernels.add(new KernelFunction(feature, 0, (float) (scale / meanSquare)));
       // The vectors are centred, so this is their mean squared distance from each other.
       double spread = 2 * meanSquare * count / Math.max(count - 1, 1);
       for (double sharpness : SHARPNESS) {
         kernels.add(
             new KernelFunction(
-                feature, (float) (sharpness / spread), (float) (-1 / Math.expm1(-sharpness))));
+                feature, (float) (sharpness / spread), (float) (-scale / Math.expm1(-sharpness))));
       }
     }
     return kernels;

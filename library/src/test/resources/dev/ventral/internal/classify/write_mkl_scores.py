@@ -15,9 +15,11 @@ x = (x - x[:TRAIN].mean(0)) / x[:TRAIN].std(0)
 kernels = []
 for feature in (x[:, :6], x[:, 6:]):
     trained = feature[:TRAIN]
-    kernels.append(feature @ trained.T / (trained**2).sum(1).mean())
+    scale = np.sqrt(feature.shape[1] / 5)
+    kernels.append(scale * feature @ trained.T / (trained**2).sum(1).mean())
     distances = cdist(feature, trained, "sqeuclidean") / pdist(trained, "sqeuclidean").mean()
-    kernels += [np.exp(-gamma * distances) / (1 - np.exp(-gamma)) for gamma in (0.125, 0.5)]
+    for gamma in (0.125, 0.5):
+        kernels.append(scale * np.exp(-gamma * distances) / (1 - np.exp(-gamma)))
 
 
 def squared_hinge(gram, signs):
