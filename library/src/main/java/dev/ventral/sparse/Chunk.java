@@ -26,9 +26,11 @@ record Chunk(long from, long to) {
   static boolean isModerate(Array rows, int power) {
     float[] data = rows.data();
     int length = rows.shape().columns();
-    float largest = 0;
+    float most = Math.scalb(1f, power);
     for (float value : data) {
-      largest = Math.max(largest, Math.abs(value));
+      if (!(Math.abs(value) <= most)) {
+        return false;
+      }
     }
     float least = Math.scalb(1f, -power);
     for (int start = 0; start < data.length; start += length) {
@@ -41,7 +43,7 @@ record Chunk(long from, long to) {
         return false;
       }
     }
-    return largest <= Math.scalb(1f, power);
+    return true;
   }
 
   /** Returns the binary exponent of each row's largest value, refusing any that is not finite. */
