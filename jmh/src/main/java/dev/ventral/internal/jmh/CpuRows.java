@@ -4,7 +4,6 @@ import dev.ventral.internal.jmh.timing.CodingBenchmark;
 import dev.ventral.internal.jmh.timing.IterationBenchmark;
 import dev.ventral.internal.jmh.timing.Nd4jBenchmark;
 import dev.ventral.internal.jmh.timing.OperationBenchmark;
-import dev.ventral.internal.jmh.timing.PresetBenchmark;
 import dev.ventral.internal.jmh.timing.SgemmBenchmark;
 import dev.ventral.internal.jmh.work.Coding;
 import dev.ventral.internal.jmh.work.Operation;
@@ -13,7 +12,6 @@ import dev.ventral.internal.jmh.work.Size;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -80,9 +78,7 @@ final class CpuRows {
             preset(Preset.HMAX)
                 .withTargetPerSgemm(1 / (0.5 * HMAX_DENSE_GIGAFLOP))
                 .withPeers(peers.hmax()));
-    for (Preset preset : List.of(Preset.TEXTURE, Preset.MHMP_DENSE, Preset.BEST)) {
-      table.measure(preset.label(), work -> new Row(work, "images/s", imagesPerSecond(preset, 1)));
-    }
+
     table.measure("MI-KSVD, 100,000 × 768, 1,000 atoms", this::learning);
     for (Operation operation : Operation.values()) {
       table.measure(operation.label(), work -> operation(operation));
@@ -125,12 +121,11 @@ final class CpuRows {
   private Measured preset(Preset preset) {
     return measured.computeIfAbsent(
         preset,
-        key -> onBoth(preset.label(), "images/s", threads -> imagesPerSecond(preset, threads)));
-  }
-
-  private double imagesPerSecond(Preset preset, int threads) {
-    return preset.images(size)
-        * new Jmh(request, PresetBenchmark.class, threads).of(preset).rate(3);
+        key ->
+            onBoth(
+                preset.label(),
+                "images/s",
+                threads -> PresetRows.imagesPerSecond(request, preset, threads)));
   }
 
   private Row learning(String work) {

@@ -16,9 +16,12 @@ import org.openjdk.jmh.util.Statistics;
 final class Jmh {
   private final ChainedOptionsBuilder options = new OptionsBuilder();
   private final boolean smoke;
+  private final int warmups;
 
   Jmh(Request request, Class<?> benchmark, int threads) {
     smoke = request.size() == Size.SMOKE;
+    // With two cores at work, the compiler needs longer.
+    warmups = threads > 1 && !request.onCard() ? 4 : 2;
     if (smoke) {
       // JMH lets only one run use a machine, which matters only to measurements.
       System.setProperty("jmh.ignoreLock", "true");
@@ -56,14 +59,17 @@ final class Jmh {
     return this;
   }
 
-  /** Warms up for twice this long, then gives the median of five rounds that last this long. */
+  /**
+   * Warms up for at least twice this long, then gives the median of five rounds that last this
+   * long.
+   */
   double rate(double seconds) {
     if (smoke) {
       return meanRate(0, 1);
     }
     options
         .mode(Mode.AverageTime)
-        .warmupIterations(2)
+        .warmupIterations(warmups)
         .warmupTime(TimeValue.milliseconds(Math.round(1000 * seconds)))
         .measurementIterations(5)
         .measurementTime(TimeValue.milliseconds(Math.round(200 * seconds)));

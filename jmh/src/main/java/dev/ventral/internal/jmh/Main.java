@@ -31,6 +31,10 @@ public final class Main {
   private final OptionSpec<String> out =
       text("out", "the folder for the table and the plot", "target/benchmark");
   private final OptionSpec<String> docs = text("docs", "a page to update after a whole run", "");
+  private final OptionSpec<String> section =
+      parser
+          .accepts("table", "the name of the page's table to rewrite, even with --only")
+          .withRequiredArg();
   private final OptionSpec<Void> smoke =
       parser.accepts("smoke", "tiny sizes, to see that everything runs");
   private final OptionSpec<Void> avx2 =
@@ -47,10 +51,12 @@ public final class Main {
           .withRequiredArg();
   private final OptionSpec<Void> scale =
       parser.accepts("scale", "run large work in small heaps instead");
+  private final OptionSpec<Void> presets =
+      parser.accepts("presets", "time every preset instead").availableUnless(scale);
   private final OptionSpec<Void> counts =
       parser
           .accepts("counts", "count launches, waits and bytes on the emulator instead")
-          .availableUnless(scale);
+          .availableUnless(scale, presets);
   private final OptionSpec<String> baseline =
       parser
           .accepts(
@@ -107,14 +113,10 @@ public final class Main {
   }
 
   private boolean report(Request request, OptionSet options, Path folder) throws IOException {
-    String part =
-        options.has(counts)
-            ? "counts"
-            : options.has(scale)
-                ? "scale"
-                : request.onCard() ? "gpu" : options.has(avx2) ? "avx2" : "cpu";
+    String part = part(request, options);
     Page page = new Page(Path.of(last(options.valuesOf(docs))));
-    boolean publish = options.has(docs) && !options.has(smoke) && !options.has(only);
+    boolean publish =
+        options.has(docs) && !options.has(smoke) && (!options.has(only) || options.has(section));
     if (publish) {
       page.check(part);
     }
@@ -127,6 +129,15 @@ public final class Main {
     if (options.has(counts)) {
       Optional<Path> other = options.valuesOf(baseline).stream().map(Path::of).findAny();
       text += "\n\n" + new CountTables(request, wanted, other).markdown();
+    } else if (options.has(presets)) {
+      PresetRows rows = PresetRows.measure(request, wanted);
+      text += "\n\n" + rows.markdown() + (warning.isEmpty() ? Hardware.crowding() : warning);
+      if (publish) {
+        PresetPlot.write(
+            rows.rates(),
+            PresetRows.accuracies(page.file().resolveSibling("results.md")),
+            page.file().resolveSibling("presets.png"));
+      }
     } else {
       text +=
           options.has(scale)
@@ -147,6 +158,18 @@ public final class Main {
       page.replace(part, text);
     }
     return table.complete();
+  }
+
+  /** Returns the name of the table, in the page and as a file. */
+  private String part(Request request, OptionSet options) {
+    if (options.has(section)) {
+      return options.valueOf(section);
+    }
+    return Stream.of(counts, scale, presets, avx2)
+        .filter(options::has)
+        .map(option -> option.options().get(0))
+        .findFirst()
+        .orElse(request.onCard() ? "gpu" : "cpu");
   }
 
   private String measure(Request request, RowCollector table, OptionSet options)
@@ -180,6 +203,9 @@ public final class Main {
             + (options.has(avx2) ? " --avx2" : "")
             + (options.has(starts) ? " --starts " + options.valueOf(starts) : "")
             + (options.has(scale) ? " --scale" : "")
+            + (options.has(presets) ? " --presets" : "")
+            + (options.has(only) ? " --only '" + options.valueOf(only) + "'" : "")
+            + (options.has(section) ? " --table " + options.valueOf(section) : "")
             + (options.has(counts) ? " --counts" : "")
             + (options.has(baseline) ? " --baseline DIR" : "")
             + (options.has(images) ? " --images DIR" : "");

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -71,5 +72,20 @@ class ReportTest {
         .hasMessageContaining("OPENBLAS_CORETYPE=SkylakeX");
     assertThatThrownBy(() -> Hardware.checkKernel("Prescott", List.of("avx2")))
         .hasMessageContaining("OPENBLAS_CORETYPE=Haswell");
+  }
+
+  @Test
+  void thePlotOfPresetsTakesEachFirstAccuracyFromTheResults(@TempDir Path docs) throws IOException {
+    Path results =
+        Files.writeString(
+            docs.resolve("results.md"),
+            "| `best` | **86.2 ± 0.7** | 87.4 |\n| `hmp-b1` | 68.3 ± 0.6 |\n| `best` | 1.0 ± 0.1 |\n");
+
+    Map<String, Double> accuracies = PresetRows.accuracies(results);
+    PresetPlot.write(
+        Map.of("best", 1.5, "hmp-b1", 12.0, "unscored", 3.0), accuracies, docs.resolve("plot.png"));
+
+    assertThat(accuracies).isEqualTo(Map.of("best", 86.2, "hmp-b1", 68.3));
+    assertThat(ImageIO.read(docs.resolve("plot.png").toFile()).getWidth()).isEqualTo(1000);
   }
 }

@@ -3,7 +3,9 @@ package dev.ventral.internal.jmh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ventral.internal.jmh.work.Operation;
+import dev.ventral.internal.jmh.work.Preset;
 import dev.ventral.internal.jmh.work.Size;
+import dev.ventral.model.Recipe;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -67,5 +69,15 @@ class SmokeTest {
   void largeWorkReportsItsCost() throws IOException {
     Request request = new Request("cpu", Size.SMOKE, "", NO_PYTHON, folder);
     assertThat(Scale.measure(request, Pattern.compile("OMP"))).containsPattern("-Xmx3g` \\| [0-9]");
+  }
+
+  @Test
+  void everyPresetThatShipsIsTimed() {
+    assertThat(Preset.onPhotos())
+        .map(Preset::recipe)
+        .containsExactlyInAnyOrderElementsOf(Recipe.presets());
+    Request request = new Request("cpu", Size.SMOKE, "", NO_PYTHON, folder);
+    assertThat(PresetRows.measure(request, Pattern.compile("^sift2$")).markdown())
+        .containsPattern("`sift2` \\| [0-9]");
   }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The presets that are timed from JPEG bytes to feature vector. */
 public enum Preset {
@@ -17,9 +18,20 @@ public enum Preset {
   HMAX("hmax", 140, 140, 16, 2048),
   HMP_FAST("hmp-fast", 300, 200, 32, 2048),
   DEFAULT(Recipe.presets().get(0), 300, 200, 32, 1024),
-  TEXTURE("texture", 200, 200, 8, 256),
+  TEXTURE("texture", 300, 200, 8, 256),
   MHMP_DENSE("mhmp-dense", 300, 200, 4, 512),
-  BEST("best", 300, 200, 4, 512);
+  BEST("best", 300, 200, 4, 512),
+  A1("hmp-a1", 300, 200, 4, 512),
+  A2("hmp-a2", 300, 200, 4, 512),
+  B1("hmp-b1", 300, 200, 4, 512),
+  B2("hmp-b2", 300, 200, 4, 512),
+  B3("hmp-b3", 300, 200, 4, 512),
+  HMAX_ON_PHOTOS("hmax", 300, 200, 16, 2048),
+  SIFT2("sift2", 300, 200, 16, 2048),
+  FUSION("fusion", 300, 200, 16, 2048),
+  SLF("slf", 300, 200, 16, 2048),
+  V1LIKE("v1like", 300, 200, 16, 2048),
+  SIFT("sift", 300, 200, 16, 2048);
 
   private static final int TRAINING_PICTURES = 8;
 
@@ -35,6 +47,15 @@ public enum Preset {
     this.height = height;
     this.onCpu = onCpu;
     this.onGpu = onGpu;
+  }
+
+  /** Returns every preset that ships, on pictures of one size. */
+  public static List<Preset> onPhotos() {
+    return Stream.of(values()).filter(preset -> preset != HMAX).toList();
+  }
+
+  public String recipe() {
+    return recipe;
   }
 
   public String label() {
@@ -56,7 +77,7 @@ public enum Preset {
    * and leaves the work of extraction as it is. The first call keeps it in a folder for the rest.
    */
   public Model model(Size size, Pictures pictures, Job job, Path folder) throws IOException {
-    Path file = folder.resolve("%s-%s.ventral".formatted(recipe, size));
+    Path file = folder.resolve("%s-%s.ventral".formatted(this, size));
     if (!Files.exists(file)) {
       Files.createDirectories(folder);
       Job everyCore = job.withThreads(Runtime.getRuntime().availableProcessors());
