@@ -10,9 +10,14 @@ import dev.ventral.internal.jmh.work.Operation;
 import dev.ventral.internal.jmh.work.Preset;
 import dev.ventral.internal.jmh.work.Size;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -59,7 +64,9 @@ final class CpuRows {
     coding(Coding.LENGTH_25, 35_000);
     coding(Coding.LENGTH_100, 8_000);
     coding(Coding.LENGTH_768, 0.82 / Coding.LENGTH_768.productGigaflop());
-    coding(Coding.LENGTH_3888, 0.88 / Coding.LENGTH_3888.productGigaflop());
+    table.measure(
+        Coding.LENGTH_3888.label(),
+        work -> closeRace(Coding.LENGTH_3888, 0.88 / Coding.LENGTH_3888.productGigaflop()));
     coding(Coding.SPARSITY_32, 280);
     coding(Coding.SPARSITY_64, 45);
     table.measure(Preset.HMP_FAST.label(), work -> preset(Preset.HMP_FAST).row);
@@ -106,16 +113,42 @@ final class CpuRows {
         work -> coded(coding).withTargetPerSgemm(targetPerSgemm).withPeers(peers.code(coding)));
   }
 
+  /**
+   * Here the peers are nearer to us than the machine's drift, so they take turns with our starts.
+   */
+  private Row closeRace(Coding coding, double targetPerSgemm) {
+    List<Map<String, Double>> turns = new ArrayList<>();
+    IntToDoubleFunction rate =
+        threads -> {
+          try {
+            if (threads == 1) {
+              turns.add(peers.code(coding));
+            }
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+          return signalsPerSecond(coding, threads);
+        };
+    Row row = onBoth(coding.label(), "signals/s", rate).withTargetPerSgemm(targetPerSgemm);
+    Map<String, Double> medians = new LinkedHashMap<>(turns.get(0));
+    medians.replaceAll(
+        (peer, first) ->
+            Row.median(
+                turns.stream()
+                    .mapToDouble(turn -> Objects.requireNonNull(turn.get(peer)))
+                    .toArray()));
+    return row.withPeers(medians);
+  }
+
   private Measured coded(Coding coding) {
     return measured.computeIfAbsent(
         coding,
-        key ->
-            onBoth(
-                coding.label(),
-                "signals/s",
-                threads ->
-                    coding.signals(size)
-                        * new Jmh(request, CodingBenchmark.class, threads).of(coding).rate(1.5)));
+        key -> onBoth(coding.label(), "signals/s", threads -> signalsPerSecond(coding, threads)));
+  }
+
+  private double signalsPerSecond(Coding coding, int threads) {
+    return coding.signals(size)
+        * new Jmh(request, CodingBenchmark.class, threads).of(coding).rate(1.5);
   }
 
   private Measured preset(Preset preset) {
