@@ -22,9 +22,9 @@ public interface Arithmetic {
   /** Returns the columns of a panel. */
   int panelWidth();
 
-  /** Returns whether a left factor must be transposed into panels, as {@link LeftFactors} does. */
-  default boolean takesLeftInPanels() {
-    return false;
+  /** Returns how a left factor must lie, which {@link LeftFactors} sees to. */
+  default LeftLayout leftLayout() {
+    return LeftLayout.ROWS;
   }
 
   /**

@@ -1,14 +1,10 @@
 package dev.ventral.internal.cpu.core;
 
-import static dev.ventral.internal.cpu.core.Arithmetic.TILE_ROWS;
-
 /**
- * Matrices of one shape, laid out as the left factors of products: as rows, or transposed into
- * panels. Close them to give their memory back.
+ * Matrices of one shape, laid out as the left factors of products. Close them to give their memory
+ * back.
  */
 public final class LeftFactors implements AutoCloseable {
-  /** A gap after copied rows, which keeps them from falling in the same cache sets. */
-  private static final int GAP = 16;
 
   private final CpuResources cpu;
   private final int rows;
@@ -42,7 +38,7 @@ public final class LeftFactors implements AutoCloseable {
    */
   public static LeftFactors of(
       CpuResources cpu, Rows matrices, int rows, int depth, int count, int step) {
-    if (!cpu.arithmetic().takesLeftInPanels()) {
+    if (cpu.arithmetic().leftLayout().holds(matrices, depth)) {
       return new LeftFactors(cpu, rows, depth, matrices, step, false);
     }
     LeftFactors factors = allocate(cpu, rows, depth, count);
@@ -79,23 +75,16 @@ public final class LeftFactors implements AutoCloseable {
 
   private static LeftFactors allocate(CpuResources cpu, int rows, int depth, int count) {
     int width = cpu.arithmetic().panelWidth();
-    boolean inPanels = cpu.arithmetic().takesLeftInPanels();
-    int step = inPanels ? Sizes.pieces(rows, width) * depth : Sizes.roundUp(rows, TILE_ROWS);
-    int stride = inPanels ? width : Sizes.roundUp(depth, GAP) | GAP;
+    LeftLayout layout = cpu.arithmetic().leftLayout();
+    int step = layout.height(rows, depth, width);
+    int stride = layout.stride(depth, width);
     return new LeftFactors(
         cpu, rows, depth, Rows.scratch(cpu.buffers(), count * step, stride), step, true);
   }
 
   private void fill(int index, Rows matrix, boolean transposed) {
-    Rows target = values.from(index * step, 0);
-    if (!cpu.arithmetic().takesLeftInPanels()) {
-      matrix.copyBlock(transposed, 0, 0, rows, depth, target);
-      return;
-    }
-    int width = values.stride();
-    for (int first = 0; first < rows; first += width) {
-      int used = Math.min(width, rows - first);
-      matrix.copyBlock(!transposed, 0, first, depth, used, target.from(first / width * depth, 0));
-    }
+    cpu.arithmetic()
+        .leftLayout()
+        .fill(matrix, transposed, rows, depth, values.from(index * step, 0));
   }
 }

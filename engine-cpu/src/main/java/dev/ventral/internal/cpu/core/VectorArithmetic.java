@@ -21,7 +21,7 @@ final class VectorArithmetic extends PlainArithmetic {
   private static final double TINY = 1e-25;
 
   /** The rows of a panel that stay in the first-level cache. */
-  private static final int CACHED_DEPTH = WIDE ? 96 : 128;
+  private static final int CACHED_DEPTH = WIDE ? LeftLayout.BLOCK_DEPTH : 128;
 
   private VectorArithmetic() {}
 
@@ -45,8 +45,8 @@ final class VectorArithmetic extends PlainArithmetic {
   }
 
   @Override
-  public boolean takesLeftInPanels() {
-    return !WIDE;
+  public LeftLayout leftLayout() {
+    return WIDE ? LeftLayout.BLOCKS : LeftLayout.PANELS;
   }
 
   @Override
@@ -56,7 +56,8 @@ final class VectorArithmetic extends PlainArithmetic {
     for (int done = 0; done < depth; done += step) {
       int length = Math.min(step, depth - done);
       if (WIDE) {
-        multiplyWide(left.from(0, done), rows, length, panel.from(done, 0), out, add || done > 0);
+        Rows blocks = left.from(done / step * TILE_ROWS, 0).every(Sizes.pieces(depth, step));
+        multiplyWide(blocks, rows, length, panel.from(done, 0), out, add || done > 0);
       } else {
         for (int first = 0; first < rows; first += PANEL) {
           multiplyNarrow(
@@ -77,7 +78,6 @@ final class VectorArithmetic extends PlainArithmetic {
       VectorTile.wide(
           left.data(),
           left.start(row),
-          left.stride(),
           depth,
           panel.data(),
           panel.at(),

@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.core;
 
+import static dev.ventral.internal.cpu.core.LeftLayout.BLOCK_STRIDE;
 import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.INDEX;
@@ -32,11 +33,10 @@ final class VectorTile {
     }
   }
 
-  /** For 32 registers: four rows of a matrix, and panels of five vectors. */
+  /** For 32 registers: a block of four rows, and panels of five vectors. */
   static void wide(
       float[] a,
       int aAt,
-      int aStride,
       int depth,
       float[] b,
       int bAt,
@@ -49,13 +49,9 @@ final class VectorTile {
     FloatVector c10 = zero, c11 = zero, c12 = zero, c13 = zero, c14 = zero;
     FloatVector c20 = zero, c21 = zero, c22 = zero, c23 = zero, c24 = zero;
     FloatVector c30 = zero, c31 = zero, c32 = zero, c33 = zero, c34 = zero;
-    int a0 = aAt & INDEX;
-    int a1 = (a0 + aStride) & INDEX;
-    int a2 = (a1 + aStride) & INDEX;
-    int a3 = (a2 + aStride) & INDEX;
-    int end = depth & INDEX;
+    int end = (aAt + depth) & (INDEX / 2);
     int at = bAt - PANEL;
-    int k = 0;
+    int k = aAt & (INDEX / 2);
     do {
       at = (at + PANEL) & INDEX;
       FloatVector b0 = fromArray(FLOATS, b, at);
@@ -63,25 +59,25 @@ final class VectorTile {
       FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);
       FloatVector b3 = fromArray(FLOATS, b, at + 3 * LANES);
       FloatVector b4 = fromArray(FLOATS, b, at + 4 * LANES);
-      FloatVector x0 = broadcast(FLOATS, a[a0 + k]);
+      FloatVector x0 = broadcast(FLOATS, a[k]);
       c00 = x0.fma(b0, c00);
       c01 = x0.fma(b1, c01);
       c02 = x0.fma(b2, c02);
       c03 = x0.fma(b3, c03);
       c04 = x0.fma(b4, c04);
-      FloatVector x1 = broadcast(FLOATS, a[a1 + k]);
+      FloatVector x1 = broadcast(FLOATS, a[k + BLOCK_STRIDE]);
       c10 = x1.fma(b0, c10);
       c11 = x1.fma(b1, c11);
       c12 = x1.fma(b2, c12);
       c13 = x1.fma(b3, c13);
       c14 = x1.fma(b4, c14);
-      FloatVector x2 = broadcast(FLOATS, a[a2 + k]);
+      FloatVector x2 = broadcast(FLOATS, a[k + 2 * BLOCK_STRIDE]);
       c20 = x2.fma(b0, c20);
       c21 = x2.fma(b1, c21);
       c22 = x2.fma(b2, c22);
       c23 = x2.fma(b3, c23);
       c24 = x2.fma(b4, c24);
-      FloatVector x3 = broadcast(FLOATS, a[a3 + k]);
+      FloatVector x3 = broadcast(FLOATS, a[k + 3 * BLOCK_STRIDE]);
       c30 = x3.fma(b0, c30);
       c31 = x3.fma(b1, c31);
       c32 = x3.fma(b2, c32);

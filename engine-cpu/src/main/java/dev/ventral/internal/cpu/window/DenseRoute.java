@@ -47,8 +47,7 @@ final class DenseRoute {
 
   private void correlate(
       int[] wanted, int block, Correlator.Screen screen, Consumer<Scores> consumer) {
-    // An odd number of cache lines keeps the rows from falling in the same cache sets.
-    int stride = Sizes.roundUp(reader.grid().length(), 16) | 16;
+    int stride = cpu.arithmetic().leftLayout().suitableStride(reader.grid().length());
     Rows windows = Rows.scratch(cpu.buffers(), block, stride);
     Rows products = Rows.scratch(cpu.buffers(), block, panels.columns());
     int next = 0;
