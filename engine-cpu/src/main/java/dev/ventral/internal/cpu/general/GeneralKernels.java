@@ -16,6 +16,7 @@ import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Product;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.host.KernelTable;
+import java.util.Arrays;
 import java.util.List;
 
 /** Registers the general operations. */
@@ -35,7 +36,7 @@ public final class GeneralKernels {
     put(table, Scalar.class, (op, in, out) -> elements.scalar(op, in.get(0), out));
     put(table, Reduce.class, (op, in, out) -> reductions.reduce(op, in.get(0), out));
     put(table, Normalize.class, (op, in, out) -> reductions.normalize(in.get(0), out));
-    put(table, Flatten.class, (op, in, out) -> flatten(in, out));
+    table.put(Flatten.class, op -> (in, shapes) -> List.of(flatten(in, shapes.get(0))));
     put(table, Concat.class, (op, in, out) -> concat(in, out));
     put(
         table,
@@ -56,8 +57,17 @@ public final class GeneralKernels {
             });
   }
 
-  private static void flatten(List<Array> inputs, Array output) {
-    concat(inputs.stream().map(input -> input.reshape(1, input.data().length)).toList(), output);
+  private static Array flatten(List<HostArray> inputs, Shape shape) {
+    // Unlike a new array, a longer copy is not cleared where the first input goes.
+    float[] first = inputs.get(0).dense().data();
+    float[] joined = Arrays.copyOf(first, shape.columns());
+    int at = first.length;
+    for (HostArray input : inputs.subList(1, inputs.size())) {
+      float[] values = input.dense().data();
+      System.arraycopy(values, 0, joined, at, values.length);
+      at += values.length;
+    }
+    return Array.of(shape, joined);
   }
 
   private static void concat(List<Array> inputs, Array output) {
