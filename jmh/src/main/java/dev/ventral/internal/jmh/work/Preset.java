@@ -108,7 +108,10 @@ public enum Preset {
                 64,
                 "minimum",
                 this == BEST ? 96 : 52)
-            : Map.of("iterations", 1, "samples", 4000));
+            : this == SLF
+                // Its largest prototypes need two more rows than these pictures have once resized.
+                ? Map.of("minimum", 95)
+                : Map.of("iterations", 1, "samples", 4000));
   }
 
   /** Returns the preset with these settings in every layer that has them. */
