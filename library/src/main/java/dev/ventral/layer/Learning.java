@@ -6,7 +6,9 @@ public enum Learning {
   NOTHING,
   /** Files that its settings name. It is given no training images. */
   FILES,
-  /** A random sample of at most 600 training images. An evaluation learns it once. */
+  /**
+   * A random sample of at most {@code input.sample} training images. An evaluation learns it once.
+   */
   SAMPLE,
   /** Every training image, without labels. An evaluation learns it again in each trial. */
   ALL_IMAGES,

@@ -107,6 +107,19 @@ class TrainerTest {
   }
 
   @Test
+  void aRecipeCanLearnFromMoreImages() {
+    Dataset many = Dataset.of(Collections.nCopies(900, TRAINING.entries().get(0)));
+    Map.of(700, 700L, 10_000, 900L)
+        .forEach(
+            (sample, read) -> {
+              Recorder recorder = new Recorder();
+              new Trainer(JOB.withListener(recorder))
+                  .learn(Gratings.TINY.set("input.sample=" + sample), many);
+              assertThat(recorder.steps("reading images")).last().isEqualTo(read);
+            });
+  }
+
+  @Test
   void trialsShareAPoolAndNeverTestWhatShapedTheFeatures() {
     Evaluation result =
         new Trainer().evaluate(Gratings.TINY, Gratings.dataset(0, 14), new Protocol(6, 4, 12));

@@ -107,9 +107,9 @@ public final class MiKsvdExperiment implements Experiment {
       Map<Method, LearningCurve> curves = new LinkedHashMap<>();
       List<LearningCurve> sweep;
       try (LayerTraining training =
-              new LayerTraining(runner, node, pool.select(split.training()).sample(job));
+              new LayerTraining(runner, node, pool.select(split.training()).sample(runner));
           LayerTraining test =
-              new LayerTraining(runner, node, pool.select(split.test()).sample(job));
+              new LayerTraining(runner, node, pool.select(split.test()).sample(runner));
           Samples heldOut = layer.sample(test, patches / HELD_OUT_SHARE)) {
         try (Samples samples = layer.sample(training, patches)) {
           METHODS.forEach(

@@ -1,6 +1,7 @@
 package dev.ventral.internal.fit;
 
 import dev.ventral.dataset.Dataset;
+import dev.ventral.internal.graph.InputType;
 import dev.ventral.internal.layer.RowPool;
 import dev.ventral.internal.run.Feed;
 import dev.ventral.internal.run.ImageIdentity;
@@ -10,7 +11,6 @@ import dev.ventral.internal.run.Runner;
 import dev.ventral.internal.run.SpilledOutputs;
 import dev.ventral.internal.sparse.Draw;
 import dev.ventral.job.Job;
-import dev.ventral.layer.Learning;
 import dev.ventral.layer.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,8 +33,6 @@ import java.util.stream.Stream;
  * learning. Selections share their parent's file, and closing any of them closes it.
  */
 public final class Corpus implements AutoCloseable {
-  /** The most images that a layer of {@link Learning#SAMPLE} sees. */
-  static final int SAMPLE_SIZE = 600;
 
   private final SpilledOutputs spilled;
   private List<SpilledOutputs.Entry> entries = new ArrayList<>();
@@ -64,8 +62,9 @@ public final class Corpus implements AutoCloseable {
   /** Decodes a random sample of images, and only those. */
   public void readSample(Runner runner, List<Dataset.Entry> all) {
     int[] order = sampleOrder(all.size(), runner.job());
-    for (int next = 0; size() < SAMPLE_SIZE && next < order.length; ) {
-      int end = Math.min(order.length, next + SAMPLE_SIZE - size());
+    int wanted = InputType.sampleSize(runner.network().graph());
+    for (int next = 0; size() < wanted && next < order.length; ) {
+      int end = Math.min(order.length, next + wanted - size());
       read(runner, Arrays.stream(order, next, end).mapToObj(all::get).toList());
       next = end;
     }
@@ -77,8 +76,9 @@ public final class Corpus implements AutoCloseable {
   }
 
   /** Returns the sample that {@link #readSample} would take from these images. */
-  public Corpus sample(Job job) {
-    return select(Draw.distinct(SAMPLE_SIZE, size(), job.random("sample", 0)));
+  public Corpus sample(Runner runner) {
+    int wanted = InputType.sampleSize(runner.network().graph());
+    return select(Draw.distinct(wanted, size(), runner.job().random("sample", 0)));
   }
 
   /** Computes later layers of the same images, into a corpus of their own. */

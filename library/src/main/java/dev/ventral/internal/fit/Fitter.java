@@ -2,6 +2,7 @@ package dev.ventral.internal.fit;
 
 import dev.ventral.dataset.Dataset;
 import dev.ventral.engine.Array;
+import dev.ventral.internal.graph.InputType;
 import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.run.Network;
 import dev.ventral.internal.run.Runner;
@@ -152,7 +153,7 @@ public final class Fitter {
     if (classifies()) {
       checkClasses(training.classes());
     }
-    learnBody(training.sample(runner.job()));
+    learnBody(training.sample(runner));
   }
 
   /** Computes what the head takes. */
@@ -168,9 +169,7 @@ public final class Fitter {
         node ->
             learn(
                 node,
-                node.layer().learning() == Learning.SAMPLE
-                    ? extracted.sample(runner.job())
-                    : extracted));
+                node.layer().learning() == Learning.SAMPLE ? extracted.sample(runner) : extracted));
   }
 
   /** Returns the classifier's output for each image as if it were left out, if it can tell that. */
@@ -208,7 +207,7 @@ public final class Fitter {
 
   private List<Dataset.Entry> sampled(List<Dataset.Entry> images) {
     return Arrays.stream(Corpus.sampleOrder(images.size(), runner.job()))
-        .limit(Corpus.SAMPLE_SIZE)
+        .limit(InputType.sampleSize(network.graph()))
         .mapToObj(images::get)
         .toList();
   }

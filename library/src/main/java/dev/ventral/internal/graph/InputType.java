@@ -41,6 +41,13 @@ public final class InputType implements LayerType {
   private static final Setting<Integer> MINIMUM =
       Setting.integer(
           "minimum", 1, 1, LONGEST, "a shorter side is extended to this by repeating its edges");
+  private static final Setting<Integer> SAMPLE =
+      Setting.integer(
+          "sample",
+          600,
+          1,
+          1_000_000,
+          "most training images that dictionaries, mixtures and prototypes learn from");
   private static final String AUTO = "auto";
   private static final Setting<String> RANGE =
       Setting.text(
@@ -70,7 +77,7 @@ public final class InputType implements LayerType {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(SIZE, COLOR, MINIMUM, RANGE, CHANNELS, PLANE, Invariance.SETTING);
+    return List.of(SIZE, COLOR, MINIMUM, RANGE, CHANNELS, PLANE, Invariance.SETTING, SAMPLE);
   }
 
   @Override
@@ -79,6 +86,15 @@ public final class InputType implements LayerType {
     choice(settings);
     // The runner supplies this layer's output, through pixels().
     return (learned, planner) -> (scope, inputs) -> inputs.get(0);
+  }
+
+  /** Returns the most images in the sample that a graph's layers learn from. */
+  public static int sampleSize(Graph graph) {
+    return graph.nodes().stream()
+        .filter(Node::isInput)
+        .mapToInt(node -> node.settings().get(SAMPLE))
+        .max()
+        .orElseThrow();
   }
 
   /**
