@@ -34,7 +34,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inputs that span many panels, blocks, tiles and tasks, as the conformance cases do not. */
 class LargeInputTest {
@@ -79,6 +81,43 @@ class LargeInputTest {
     assertSameBits(Route.DENSE, MatMul.ROWS_BY_ROWS, signals, signals);
     assertSameBits(Route.DENSE, new Reduce(Reduction.SUM, Reduce.Axis.ROWS), noise(1, 200, 1100));
     assertSameBits(Route.DENSE, Unary.EXP, signals);
+  }
+
+  @ParameterizedTest(name = "{0} rows of {1}, {2} filters")
+  @CsvSource({"801, 301, 250", "400, 800, 170", "3, 1, 90", "1, 40, 7"})
+  void strassenRoundsEachRowByItsOwnSize(int rows, int length, int filters) {
+    Correlate op = Correlate.rowsWith(unitRows(filters, length));
+    Array signals = noise(1, rows, length);
+    for (int i = 0; i < signals.data().length; i++) {
+      signals.data()[i] = Math.scalb(signals.data()[i], i / length % 7 * 20 - 60);
+    }
+    Array actual = run(2, Route.STRASSEN, op, signals).get(0);
+    Array expected = run(2, Route.DENSE, op, signals).get(0);
+    for (int row = 0; row < rows; row++) {
+      assertThat(largestDifference(actual.rows(row, row + 1), expected.rows(row, row + 1)))
+          .isLessThan(Math.scalb(1e-5, row % 7 * 20 - 60));
+    }
+    assertSameBits(Route.STRASSEN, Omp.ofRows(op.filters(), 1), signals);
+  }
+
+  @ParameterizedTest
+  @ValueSource(floats = {Float.NaN, Float.POSITIVE_INFINITY, 3e38f})
+  void strassenKeepsAWildValueToItsRow(float wild) {
+    Correlate op = Correlate.rowsWith(unitRows(170, 60));
+    Array signals = noise(1, 20, 60);
+    signals.data()[0] = wild;
+    assertThat(run(1, Route.STRASSEN, op, signals)).isEqualTo(run(1, Route.DENSE, op, signals));
+  }
+
+  @Test
+  void strassenIsKeptForLargeMatricesAndFiltersOfOneSize() {
+    Correlate op = Correlate.rowsWith(unitRows(1000, 2000));
+    assertThat(Route.suiting(op, noise(1, 800, 2000))).isEqualTo(Route.STRASSEN);
+    assertThat(Route.suiting(op, noise(1, 100, 2000))).isEqualTo(Route.DENSE);
+    Correlate uneven = Correlate.rowsWith(noise(1, 170, 60));
+    Array signals = noise(1, 20, 60);
+    assertThat(run(1, Route.STRASSEN, uneven, signals))
+        .isEqualTo(run(1, Route.DENSE, uneven, signals));
   }
 
   @Test

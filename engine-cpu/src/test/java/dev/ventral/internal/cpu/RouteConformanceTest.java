@@ -45,6 +45,13 @@ class RouteConformanceTest {
   }
 
   @Nested
+  class Strassen extends Forced {
+    Strassen() {
+      super(Route.STRASSEN);
+    }
+  }
+
+  @Nested
   class Sparse extends Forced {
     Sparse() {
       super(Route.SPARSE);

@@ -54,6 +54,9 @@ public interface Arithmetic {
   /** Adds {@code weight} times a run of x to a run of y. */
   void addScaled(float weight, float[] x, int xAt, float[] y, int yAt, int length);
 
+  /** Sets the first row of {@code out} to a weighted sum of the first rows of x and y. */
+  void combine(float xWeight, Rows x, float yWeight, Rows y, Rows out, int length);
+
   /**
    * Sets one row to the first row of {@code start} plus each row before it, times its weight. The
    * columns are a multiple of {@link #STRIP_VECTORS} vectors.

@@ -71,6 +71,13 @@ class PlainArithmetic implements Arithmetic {
   }
 
   @Override
+  public void combine(float xWeight, Rows x, float yWeight, Rows y, Rows out, int length) {
+    for (int i = 0; i < length; i++) {
+      out.data()[out.at() + i] = xWeight * x.data()[x.at() + i] + yWeight * y.data()[y.at() + i];
+    }
+  }
+
+  @Override
   public void addEarlierRows(Rows start, float[] weights, Rows rows, int row, int columns) {
     start.copyTo(rows.from(row, 0), 1, columns);
     for (int i = 0; i < row; i++) {

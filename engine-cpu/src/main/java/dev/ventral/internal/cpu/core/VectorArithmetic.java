@@ -158,6 +158,21 @@ final class VectorArithmetic extends PlainArithmetic {
   }
 
   @Override
+  public void combine(float xWeight, Rows x, float yWeight, Rows y, Rows out, int length) {
+    FloatVector xWeights = broadcast(FLOATS, xWeight);
+    FloatVector yWeights = broadcast(FLOATS, yWeight);
+    int whole = FLOATS.loopBound(length);
+    for (int i = 0; i < whole; i += LANES) {
+      FloatVector scaled = fromArray(FLOATS, y.data(), y.at() + i).mul(yWeights);
+      EXACT
+          .cast(fromArray(FLOATS, x.data(), x.at() + i).fma(xWeights, scaled))
+          .intoArray(out.data(), out.at() + i);
+    }
+    super.combine(
+        xWeight, x.from(0, whole), yWeight, y.from(0, whole), out.from(0, whole), length - whole);
+  }
+
+  @Override
   public void addEarlierRows(Rows start, float[] weights, Rows rows, int row, int columns) {
     for (int done = 0; done < columns; done += STRIP) {
       // Going back and forth starts each call on the columns that the last left in cache.

@@ -5,6 +5,7 @@ import dev.ventral.engine.op.Correlate;
 import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Lazy;
 import dev.ventral.internal.cpu.core.Panels;
+import dev.ventral.internal.cpu.core.StrassenPanels;
 import dev.ventral.internal.cpu.tile.FilterTaps;
 import dev.ventral.internal.cpu.tile.FourierFilters;
 import dev.ventral.internal.cpu.tile.TiledFilters;
@@ -24,6 +25,7 @@ public final class Correlator {
   private final Correlate op;
   private final Route.Chooser routes;
   private final Lazy<Panels> panels;
+  private final Lazy<BlockProduct> strassen;
   private final Lazy<TiledFilters> fourier;
   private final Lazy<TiledFilters> winograd;
 
@@ -32,6 +34,12 @@ public final class Correlator {
     this.op = op;
     this.routes = routes;
     panels = new Lazy<>(() -> new Panels(cpu, op.filters()));
+    strassen =
+        new Lazy<>(
+            () ->
+                StrassenPanels.suits(cpu, op.filters())
+                    ? new BlockProduct.Strassen(new StrassenPanels(cpu, op.filters()), panels)
+                    : plain());
     fourier = new Lazy<>(() -> new FourierFilters(cpu, taps(), Route.fourierSide(op)));
     winograd = new Lazy<>(() -> new WinogradFilters(cpu, taps()));
   }
@@ -75,8 +83,13 @@ public final class Correlator {
     if (route == Route.SPARSE) {
       new SparseRoute(cpu, op, panels.get(), input.sparse()).run(windows, consumer);
     } else {
-      new DenseRoute(cpu, op, panels.get(), input).run(windows, screen, consumer);
+      BlockProduct product = route == Route.STRASSEN ? strassen.get() : plain();
+      new DenseRoute(cpu, op, product, input).run(windows, screen, consumer);
     }
+  }
+
+  private BlockProduct plain() {
+    return new BlockProduct.Plain(panels.get());
   }
 
   private FilterTaps taps() {

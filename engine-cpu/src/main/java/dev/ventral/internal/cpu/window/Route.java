@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 public enum Route {
   /** Copies windows out and multiplies them by the filters. */
   DENSE,
+  /** Does likewise by Strassen's product, if the filters have norms near 1. */
+  STRASSEN,
   /** Adds up the filters' values at each stored entry of a window. */
   SPARSE,
   /** Multiplies the spectra of tiles and filters. */
@@ -34,6 +36,12 @@ public enum Route {
 
   /** The cost of transforming one value of an input tile, which all the filters share. */
   private static final double FORWARD = 150;
+
+  /** The cost of Strassen's sums for one value of a window, which all the filters share. */
+  private static final double STRASSEN_SUMS = 60;
+
+  /** The cost of adding up Strassen's products, for each window. */
+  private static final double STRASSEN_RESULTS = 60;
 
   /** The most values in one operation's transformed filters. */
   private static final long MOST_TRANSFORMED = 1 << 27;
@@ -63,7 +71,7 @@ public enum Route {
   /** Returns whether this route can run an operation. */
   public boolean canRun(Correlate op) {
     if (!isTiled()) {
-      return this == DENSE || !op.conditioning().centred();
+      return this != SPARSE || !op.conditioning().centred();
     }
     if (op.window().stride() >= op.window().side()) {
       return false;
@@ -89,6 +97,13 @@ public enum Route {
         .orElseThrow();
   }
 
+  /** Fewer rows would not pay for making and fetching the filters' sums. */
+  private static boolean isLargeMatrix(Correlate op, Grid grid) {
+    return op.window().side() == 1
+        && grid.count() >= 4 * BlockProduct.LARGE_BLOCK
+        && 2 * op.filters().shape().size() <= MOST_TRANSFORMED;
+  }
+
   private int tileSide(Correlate op) {
     return this == FOURIER ? fourierSide(op) : WinogradFilters.SIDE;
   }
@@ -103,6 +118,11 @@ public enum Route {
     double dense = (double) grid.count() * grid.length();
     return switch (this) {
       case DENSE -> dense;
+      case STRASSEN ->
+          isLargeMatrix(op, grid)
+              ? dense * (7.0 / 8 + STRASSEN_SUMS / paddedFilters(op))
+                  + grid.count() * STRASSEN_RESULTS
+              : Double.POSITIVE_INFINITY;
       case SPARSE ->
           input instanceof SparseArray sparse
               ? dense * SPARSE_ENTRY * sparse.entries() / input.shape().size()
