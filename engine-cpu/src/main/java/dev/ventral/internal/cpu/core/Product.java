@@ -9,6 +9,9 @@ import dev.ventral.engine.op.MatMul;
 public final class Product {
   private static final int BLOCK = 400;
 
+  /** The rows of the right factor that are read side by side, which prefetching can follow. */
+  private static final int FEW_ROWS = 8;
+
   private final CpuResources cpu;
   private final MatMul op;
   private final Rows left;
@@ -54,18 +57,18 @@ public final class Product {
     boolean diagonal = symmetric && top == first;
     Buffers buffers = cpu.buffers();
 
-    Rows panel = Rows.scratch(buffers, DEPTH_STEP, width);
+    Rows panels = Rows.scratch(buffers, block / width * DEPTH_STEP, width);
     Rows sums = Rows.scratch(buffers, block, block);
     int step = Sizes.even(depth, DEPTH_STEP);
     for (int done = 0; done < depth; done += step) {
       int length = Math.min(step, depth - done);
       Rows slice = op.transposeLeft() ? left.from(done, top) : left.from(top, done);
+      packRight(done, length, first, breadth, panels);
       try (LeftFactors packed =
           LeftFactors.copyOf(cpu, slice, op.transposeLeft(), height, length)) {
         for (int column = 0; column < breadth; column += width) {
-          int used = Math.min(width, breadth - column);
-          right.copyBlock(op.transposeRight(), done, first + column, length, used, panel);
-          int needed = diagonal ? column + used : height;
+          int needed = diagonal ? Math.min(column + width, breadth) : height;
+          Rows panel = panels.from(column / width * length, 0);
           packed.multiply(0, needed, panel, sums.from(0, column), done > 0);
         }
       }
@@ -78,6 +81,22 @@ public final class Product {
       sums.transposeTo(out.from(first, top), height, breadth);
     }
     sums.copyTo(out.from(top, first), height, breadth);
-    buffers.give(panel.data(), sums.data());
+    buffers.give(panels.data(), sums.data());
+  }
+
+  /** Copies a block of the right factor into panels, reading along its rows as they are stored. */
+  private void packRight(int top, int length, int first, int breadth, Rows panels) {
+    int step = op.transposeRight() ? length : FEW_ROWS;
+    for (int row = 0; row < length; row += step) {
+      for (int column = 0; column < breadth; column += width) {
+        right.copyBlock(
+            op.transposeRight(),
+            top + row,
+            first + column,
+            Math.min(step, length - row),
+            Math.min(width, breadth - column),
+            panels.from(column / width * length + row, 0));
+      }
+    }
   }
 }
