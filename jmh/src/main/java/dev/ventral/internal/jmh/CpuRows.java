@@ -49,6 +49,11 @@ final class CpuRows {
     }
   }
 
+  /** Times some peers, and gives the rate of each. */
+  private interface PeerRates {
+    Map<String, Double> measure() throws IOException;
+  }
+
   CpuRows(Request request, PythonPeers peers, RowCollector table, int starts) {
     this.request = request;
     this.peers = peers;
@@ -66,7 +71,13 @@ final class CpuRows {
     coding(Coding.LENGTH_768, 0.82 / Coding.LENGTH_768.productGigaflop());
     table.measure(
         Coding.LENGTH_3888.label(),
-        work -> closeRace(Coding.LENGTH_3888, 0.88 / Coding.LENGTH_3888.productGigaflop()));
+        work ->
+            closeRace(
+                    work,
+                    "signals/s",
+                    threads -> signalsPerSecond(Coding.LENGTH_3888, threads),
+                    () -> peers.code(Coding.LENGTH_3888))
+                .withTargetPerSgemm(0.88 / Coding.LENGTH_3888.productGigaflop()));
     coding(Coding.SPARSITY_32, 280);
     coding(Coding.SPARSITY_64, 45);
     table.measure(Preset.HMP_FAST.label(), work -> preset(Preset.HMP_FAST).row);
@@ -116,20 +127,21 @@ final class CpuRows {
   /**
    * Here the peers are nearer to us than the machine's drift, so they take turns with our starts.
    */
-  private Row closeRace(Coding coding, double targetPerSgemm) {
+  private Measured closeRace(
+      String work, String unit, IntToDoubleFunction rateOnThreads, PeerRates others) {
     List<Map<String, Double>> turns = new ArrayList<>();
     IntToDoubleFunction rate =
         threads -> {
           try {
             if (threads == 1) {
-              turns.add(peers.code(coding));
+              turns.add(others.measure());
             }
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }
-          return signalsPerSecond(coding, threads);
+          return rateOnThreads.applyAsDouble(threads);
         };
-    Row row = onBoth(coding.label(), "signals/s", rate).withTargetPerSgemm(targetPerSgemm);
+    Measured ours = onBoth(work, unit, rate);
     Map<String, Double> medians = new LinkedHashMap<>(turns.get(0));
     medians.replaceAll(
         (peer, first) ->
@@ -137,7 +149,7 @@ final class CpuRows {
                 turns.stream()
                     .mapToDouble(turn -> Objects.requireNonNull(turn.get(peer)))
                     .toArray()));
-    return row.withPeers(medians);
+    return new Measured(ours.row.withPeers(medians), ours.sgemm);
   }
 
   private Measured coded(Coding coding) {
@@ -173,20 +185,22 @@ final class CpuRows {
   private Row operation(Operation operation) throws IOException {
     IntToDoubleFunction rate =
         threads -> new Jmh(request, OperationBenchmark.class, threads).of(operation).rate(1.2);
-    Row row =
-        switch (operation) {
-          case MAT_MUL ->
-              onBoth(operation.label(), "calls/s", rate)
-                  .withTargetPerSgemm(0.9 / (2e-9 * Math.pow(size.extent(1024), 3)));
-          case DENSE_SIFT, FISHER_VECTOR -> besideVlFeat(operation, rate);
-          default -> new Row(operation.label(), "calls/s", rate.applyAsDouble(1));
-        };
+    return switch (operation) {
+      case MAT_MUL ->
+          closeRace(operation.label(), "calls/s", rate, () -> nd4j(operation))
+              .withTargetPerSgemm(0.9 / (2e-9 * Math.pow(size.extent(1024), 3)));
+      case FLATTEN -> closeRace(operation.label(), "calls/s", rate, () -> nd4j(operation)).row;
+      case DENSE_SIFT, FISHER_VECTOR -> besideVlFeat(operation, rate);
+      default ->
+          new Row(operation.label(), "calls/s", rate.applyAsDouble(1)).withPeers(nd4j(operation));
+    };
+  }
+
+  private Map<String, Double> nd4j(Operation operation) {
     return operation.isGeneral() && ND4J_PRESENT
-        ? row.withPeers(
-            Map.of(
-                "ND4J",
-                new Jmh(request, Nd4jBenchmark.class, 1).of(operation).unforked().rate(0.5)))
-        : row;
+        ? Map.of(
+            "ND4J", new Jmh(request, Nd4jBenchmark.class, 1).of(operation).unforked().rate(0.5))
+        : Map.of();
   }
 
   private Row besideVlFeat(Operation operation, IntToDoubleFunction rate) throws IOException {

@@ -16,12 +16,10 @@ import org.openjdk.jmh.util.Statistics;
 final class Jmh {
   private final ChainedOptionsBuilder options = new OptionsBuilder();
   private final boolean smoke;
-  private final int warmups;
 
   Jmh(Request request, Class<?> benchmark, int threads) {
     smoke = request.size() == Size.SMOKE;
-    // With two cores at work, the compiler needs longer.
-    warmups = threads > 1 && !request.onCard() ? 4 : 2;
+
     if (smoke) {
       // JMH lets only one run use a machine, which matters only to measurements.
       System.setProperty("jmh.ignoreLock", "true");
@@ -59,20 +57,18 @@ final class Jmh {
     return this;
   }
 
-  /**
-   * Warms up for at least twice this long, then gives the median of five rounds that last this
-   * long.
-   */
+  /** Gives the median of five rounds that last this long in all, after one that is dropped. */
   double rate(double seconds) {
     if (smoke) {
       return meanRate(0, 1);
     }
+    TimeValue round = TimeValue.milliseconds(Math.round(200 * seconds));
     options
         .mode(Mode.AverageTime)
-        .warmupIterations(warmups)
-        .warmupTime(TimeValue.milliseconds(Math.round(1000 * seconds)))
+        .warmupIterations(1)
+        .warmupTime(round)
         .measurementIterations(5)
-        .measurementTime(TimeValue.milliseconds(Math.round(200 * seconds)));
+        .measurementTime(round);
     return 1 / secondsPerCall().getPercentile(50);
   }
 

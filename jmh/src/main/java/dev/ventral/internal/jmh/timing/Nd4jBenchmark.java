@@ -44,6 +44,7 @@ public class Nd4jBenchmark {
             "ND4J's %s differs from ours by %s of its norm".formatted(work, error));
       }
     }
+    WarmUp.untilCompiled(conditions.size, this::run);
   }
 
   @Benchmark

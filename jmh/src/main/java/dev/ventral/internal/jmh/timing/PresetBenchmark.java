@@ -7,6 +7,7 @@ import dev.ventral.model.Features;
 import dev.ventral.model.Predictor;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -31,12 +32,17 @@ public class PresetBenchmark {
     images = work.images(conditions.size);
     Job job = conditions.job().withStrict(true);
     predictor = work.model(conditions.size, pictures, job, Path.of(conditions.models)).open(job);
+    WarmUp.untilCompiled(conditions.size, () -> extract(features -> {}));
   }
 
   @Benchmark
   public void run(Blackhole sink) {
+    extract(sink::consume);
+  }
+
+  private void extract(Consumer<Features> sink) {
     try (Stream<Features> features = predictor.features(pictures.stream(images))) {
-      features.forEach(sink::consume);
+      features.forEach(sink);
     }
   }
 

@@ -37,6 +37,7 @@ public abstract class ResidentBenchmark {
     inputs = workload.upload(scope);
     fence = engine.prepare(Unary.ABS);
     oneValue = scope.upload(Array.zeros(Shape.of(1)));
+    WarmUp.untilCompiled(conditions.size, this::run);
   }
 
   /** A scope is one stream, so reading a value computed afterwards waits for the device. */
