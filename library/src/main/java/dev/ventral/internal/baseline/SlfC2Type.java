@@ -127,11 +127,17 @@ public final class SlfC2Type implements LayerType {
                 .toList());
     Map<String, Array> learned = new LinkedHashMap<>();
     for (int set = 0; set < sets.size(); set++) {
-      if (sets.get(set).isEmpty()) {
-        throw Patches.none((Collections.max(sides) + LocalPrototypes.MARGIN) * SlfC1Type.STRIDE);
+      List<Patches.Patch> patches = sets.get(set);
+      int side = sides.get(set);
+      // A prototype that fits no image would give them all the same value.
+      if (!patches.isEmpty()) {
+        int number = learned.size() / 2;
+        learned.put("prototypes" + number, LocalPrototypes.sparsened(patches, side));
+        learned.put("sources" + number, LocalPrototypes.sources(patches, side));
       }
-      learned.put("prototypes" + set, LocalPrototypes.sparsened(sets.get(set), sides.get(set)));
-      learned.put("sources" + set, LocalPrototypes.sources(sets.get(set), sides.get(set)));
+    }
+    if (learned.isEmpty()) {
+      throw Patches.none((Collections.min(sides) + LocalPrototypes.MARGIN) * SlfC1Type.STRIDE);
     }
     return learned;
   }

@@ -90,11 +90,17 @@ class SlfTest {
   }
 
   @Test
-  void smallTrainingImagesNameTheSizeNeeded() {
-    assertThatThrownBy(() -> Scenes.learn(RECIPE, Scenes.stripes(54, 90, 0, 0)))
-        .hasMessageContaining("at least 55 pixels");
-    assertThat(Scenes.learn(RECIPE, Scenes.stripes(55, 55, 0, 0)).arrays("slf"))
-        .containsKey("prototypes1");
+  void prototypesThatFitNoTrainingImageAreLeftOut() {
+    Model narrow = Scenes.learn(RECIPE, Scenes.stripes(54, 90, 0, 0));
+    assertThat(Scenes.values(Scenes.features(narrow, PICTURE))).hasSize(20);
+    Model square = Scenes.learn(RECIPE, Scenes.stripes(55, 55, 0, 0));
+    assertThat(Scenes.values(Scenes.features(square, PICTURE))).hasSize(40);
+  }
+
+  @Test
+  void tinyTrainingImagesNameTheSizeNeeded() {
+    assertThatThrownBy(() -> Scenes.learn(RECIPE, Scenes.stripes(34, 90, 0, 0)))
+        .hasMessageContaining("at least 35 pixels");
   }
 
   /** The image is 90 pixels tall, and a cell of level l steps by 5 · 2^(l/4) of them. */
