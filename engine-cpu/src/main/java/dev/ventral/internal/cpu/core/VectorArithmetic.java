@@ -94,14 +94,15 @@ final class VectorArithmetic extends PlainArithmetic {
       int last = Math.min(VectorTile.NARROW_ROWS, rows - row) - 1;
       VectorTile.narrow(
           left.data(),
-          left.at() + row,
-          last,
+          left.at(),
+          row,
           depth,
           panel.data(),
           panel.at(),
           out.data(),
           out.start(row),
           out.stride(),
+          last,
           add);
     }
   }

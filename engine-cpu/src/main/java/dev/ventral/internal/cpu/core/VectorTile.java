@@ -6,10 +6,10 @@ import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.INDEX;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.PANEL;
+import static dev.ventral.internal.cpu.core.Simd.preventUnrolling;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 
-import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.FloatVector;
 
 /**
@@ -142,24 +142,29 @@ final class VectorTile {
    * both factors. C2 may load all the factors before it uses any, so a fourth row would send sums
    * through the stack.
    *
+   * <p>Java passes six arguments in registers. Were one of those first needed after the loop, C2
+   * would park {@code a} in a vector register, and fetch it back at every step.
+   *
+   * @param column the first of the three columns of the panel at {@code aAt}
    * @param last the last row wanted, from 0 to 2
    */
   static void narrow(
       float[] a,
       int aAt,
-      int last,
+      int column,
       int depth,
       float[] b,
       int bAt,
       float[] c,
       int cAt,
       int cStride,
+      int last,
       boolean add) {
     FloatVector zero = FloatVector.zero(FLOATS);
     FloatVector c00 = zero, c01 = zero, c02 = zero;
     FloatVector c10 = zero, c11 = zero, c12 = zero;
     FloatVector c20 = zero, c21 = zero, c22 = zero;
-    int at = aAt & (INDEX / 2);
+    int at = (aAt + column) & (INDEX / 2);
     int end = (at + depth * PANEL) & (INDEX / 2);
     int toB = (bAt & INDEX) - at;
     do {
@@ -206,18 +211,5 @@ final class VectorTile {
     EXACT.cast(t00).intoArray(c, c0);
     EXACT.cast(t01).intoArray(c, c0 + LANES);
     EXACT.cast(t02).intoArray(c, c0 + 2 * LANES);
-  }
-
-  /**
-   * Makes a loop look too long to unroll, which on Java 25 would spill its sums. On x86 these
-   * fences compile to nothing.
-   */
-  private static void preventUnrolling() {
-    VarHandle.acquireFence();
-    VarHandle.acquireFence();
-    VarHandle.acquireFence();
-    VarHandle.acquireFence();
-    VarHandle.acquireFence();
-    VarHandle.acquireFence();
   }
 }

@@ -5,6 +5,7 @@ import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.INDEX;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.WIDE;
+import static dev.ventral.internal.cpu.core.Simd.holdBackLoads;
 import static dev.ventral.internal.cpu.hmax.RowTile.FREQUENCIES;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
@@ -93,6 +94,7 @@ final class SpectralLoops {
       x = broadcast(FLOATS, map[at0 + d + 2]);
       c00 = x.fma(sum0, c00);
       c01 = WIDE ? x.fma(sum1, c01) : zero;
+      holdBackLoads();
       x = broadcast(FLOATS, map[at1 + d]);
       a10 = x.fma(re0, a10);
       a11 = WIDE ? x.fma(re1, a11) : zero;
@@ -102,6 +104,7 @@ final class SpectralLoops {
       x = broadcast(FLOATS, map[at1 + d + 2]);
       c10 = x.fma(sum0, c10);
       c11 = WIDE ? x.fma(sum1, c11) : zero;
+      holdBackLoads();
       x = broadcast(FLOATS, map[at2 + d]);
       a20 = x.fma(re0, a20);
       a21 = WIDE ? x.fma(re1, a21) : zero;
