@@ -52,6 +52,14 @@ final class CpuRows {
   /** Times some peers, and gives the rate of each. */
   private interface PeerRates {
     Map<String, Double> measure() throws IOException;
+
+    default Map<String, Double> measureUnchecked() {
+      try {
+        return measure();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 
   CpuRows(Request request, PythonPeers peers, RowCollector table, int starts) {
@@ -69,15 +77,7 @@ final class CpuRows {
     coding(Coding.LENGTH_25, 35_000);
     coding(Coding.LENGTH_100, 8_000);
     coding(Coding.LENGTH_768, 0.82 / Coding.LENGTH_768.productGigaflop());
-    table.measure(
-        Coding.LENGTH_3888.label(),
-        work ->
-            closeRace(
-                    work,
-                    "signals/s",
-                    threads -> signalsPerSecond(Coding.LENGTH_3888, threads),
-                    () -> peers.code(Coding.LENGTH_3888))
-                .withTargetPerSgemm(0.88 / Coding.LENGTH_3888.productGigaflop()));
+    coding(Coding.LENGTH_3888, 0.88 / Coding.LENGTH_3888.productGigaflop());
     coding(Coding.SPARSITY_32, 280);
     coding(Coding.SPARSITY_64, 45);
     table.measure(Preset.HMP_FAST.label(), work -> preset(Preset.HMP_FAST).row);
@@ -119,9 +119,7 @@ final class CpuRows {
   }
 
   private void coding(Coding coding, double targetPerSgemm) {
-    table.measure(
-        coding.label(),
-        work -> coded(coding).withTargetPerSgemm(targetPerSgemm).withPeers(peers.code(coding)));
+    table.measure(coding.label(), work -> coded(coding).withTargetPerSgemm(targetPerSgemm));
   }
 
   /**
@@ -132,12 +130,8 @@ final class CpuRows {
     List<Map<String, Double>> turns = new ArrayList<>();
     IntToDoubleFunction rate =
         threads -> {
-          try {
-            if (threads == 1) {
-              turns.add(others.measure());
-            }
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
+          if (threads == 1) {
+            turns.add(others.measureUnchecked());
           }
           return rateOnThreads.applyAsDouble(threads);
         };
@@ -153,9 +147,17 @@ final class CpuRows {
   }
 
   private Measured coded(Coding coding) {
-    return measured.computeIfAbsent(
-        coding,
-        key -> onBoth(coding.label(), "signals/s", threads -> signalsPerSecond(coding, threads)));
+    return measured.computeIfAbsent(coding, key -> besidePeers(coding));
+  }
+
+  private Measured besidePeers(Coding coding) {
+    IntToDoubleFunction rate = threads -> signalsPerSecond(coding, threads);
+    PeerRates others = () -> peers.code(coding);
+    if (coding == Coding.LENGTH_768 || coding == Coding.LENGTH_3888) {
+      return closeRace(coding.label(), "signals/s", rate, others);
+    }
+    Measured ours = onBoth(coding.label(), "signals/s", rate);
+    return new Measured(ours.row.withPeers(others.measureUnchecked()), ours.sgemm);
   }
 
   private double signalsPerSecond(Coding coding, int threads) {
