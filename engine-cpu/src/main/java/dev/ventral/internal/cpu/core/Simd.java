@@ -1,6 +1,5 @@
 package dev.ventral.internal.cpu.core;
 
-import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -45,25 +44,4 @@ public final class Simd {
   public static final int INDEX = (1 << 30) - 1;
 
   private Simd() {}
-
-  /**
-   * Keeps later loads from moving above this point, where their vectors could leave too few
-   * registers for the sums. On x86 it compiles to nothing.
-   */
-  public static void holdBackLoads() {
-    VarHandle.acquireFence();
-  }
-
-  /**
-   * Makes a loop look too long to unroll, which on Java 25 would spill its sums. On x86 these
-   * fences compile to nothing.
-   */
-  public static void preventUnrolling() {
-    VarHandle.acquireFence();
-    VarHandle.acquireFence();
-    VarHandle.acquireFence();
-    VarHandle.acquireFence();
-    VarHandle.acquireFence();
-    VarHandle.acquireFence();
-  }
 }

@@ -6,10 +6,10 @@ import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.INDEX;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.PANEL;
-import static dev.ventral.internal.cpu.core.Simd.preventUnrolling;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 
+import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.FloatVector;
 
 /**
@@ -211,5 +211,18 @@ final class VectorTile {
     EXACT.cast(t00).intoArray(c, c0);
     EXACT.cast(t01).intoArray(c, c0 + LANES);
     EXACT.cast(t02).intoArray(c, c0 + 2 * LANES);
+  }
+
+  /**
+   * Makes a loop look too long to unroll, which on Java 25 would spill its sums. On x86 these
+   * fences compile to nothing.
+   */
+  private static void preventUnrolling() {
+    VarHandle.acquireFence();
+    VarHandle.acquireFence();
+    VarHandle.acquireFence();
+    VarHandle.acquireFence();
+    VarHandle.acquireFence();
+    VarHandle.acquireFence();
   }
 }

@@ -5,12 +5,12 @@ import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.INDEX;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.WIDE;
-import static dev.ventral.internal.cpu.core.Simd.holdBackLoads;
 import static dev.ventral.internal.cpu.hmax.RowTile.FREQUENCIES;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 
 import dev.ventral.internal.cpu.core.Rows;
+import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.FloatVector;
 
 /** The micro-kernels of {@link SpectralSearch}, with one prototype in each lane. */
@@ -57,6 +57,9 @@ final class SpectralLoops {
    *
    * <p>A product takes three multiplications: with a = Σ (im − re)re′, b = Σ (−im − re)im′ and c =
    * Σ re(re′ + im′), it is c + b + (c + a)i. Sum {@code aRV} is that of row R and vector V.
+   *
+   * <p>The fences, which on x86 compile to nothing, keep C2 from loading all nine factors first.
+   * That would leave too few registers for the sums.
    */
   static void multiply(
       float[] map,
@@ -94,7 +97,7 @@ final class SpectralLoops {
       x = broadcast(FLOATS, map[at0 + d + 2]);
       c00 = x.fma(sum0, c00);
       c01 = WIDE ? x.fma(sum1, c01) : zero;
-      holdBackLoads();
+      VarHandle.acquireFence();
       x = broadcast(FLOATS, map[at1 + d]);
       a10 = x.fma(re0, a10);
       a11 = WIDE ? x.fma(re1, a11) : zero;
@@ -104,7 +107,7 @@ final class SpectralLoops {
       x = broadcast(FLOATS, map[at1 + d + 2]);
       c10 = x.fma(sum0, c10);
       c11 = WIDE ? x.fma(sum1, c11) : zero;
-      holdBackLoads();
+      VarHandle.acquireFence();
       x = broadcast(FLOATS, map[at2 + d]);
       a20 = x.fma(re0, a20);
       a21 = WIDE ? x.fma(re1, a21) : zero;
