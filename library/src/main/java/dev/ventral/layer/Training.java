@@ -39,6 +39,14 @@ public interface Training {
   /** Returns the layer's inputs as one row an image, which must all be of one length. */
   Rows rows();
 
+  /**
+   * Returns an estimate of the rows that the same images would have as new ones, if the layer below
+   * is {@link Debiasing} and has just learned from them.
+   */
+  default Optional<Rows> rowsAsIfUnseen() {
+    return Optional.empty();
+  }
+
   /** Returns the number of classes; 0 unless the layer learns from {@link Learning#LABELS}. */
   int classes();
 

@@ -11,13 +11,11 @@ import dev.ventral.internal.layer.HostRows;
 import dev.ventral.internal.layer.Learned;
 import dev.ventral.internal.linalg.Standardiser;
 import dev.ventral.job.Job;
-import dev.ventral.layer.Layer;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Parts;
 import dev.ventral.layer.Revealing;
 import dev.ventral.layer.Rows;
 import dev.ventral.layer.Setting;
-import dev.ventral.layer.Training;
 import dev.ventral.layer.Transform;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,7 +31,7 @@ import java.util.stream.IntStream;
  * A {@link KernelMachine} as a classifier layer. The model keeps the standardised support vectors,
  * or for the linear kernel each pair's weights if they are fewer.
  */
-record KernelLayer(KernelMachine machine, double c) implements Layer, Revealing {
+record KernelLayer(KernelMachine machine, double c) implements Recalibration.Classifier, Revealing {
   /** The setting that {@code rbf} and {@code mkl} share. */
   static final Setting<Double> C =
       Setting.number("c", 10, 1e-6, 1e6, "cost of a training error; larger fits more tightly");
@@ -49,12 +47,7 @@ record KernelLayer(KernelMachine machine, double c) implements Layer, Revealing 
   }
 
   @Override
-  public Map<String, Array> learn(Training training) {
-    return learn(
-        training.job(), training.engine(), training.rows(), training.labels(), training.classes());
-  }
-
-  Map<String, Array> learn(Job job, Engine engine, Rows rows, int[] labels, int classes) {
+  public Map<String, Array> learn(Job job, Engine engine, Rows rows, int[] labels, int classes) {
     List<Integer> lengths =
         machine == KernelMachine.MKL ? rows.partLengths() : List.of(rows.length());
     machine.checkRoom(lengths.size(), labels, classes);

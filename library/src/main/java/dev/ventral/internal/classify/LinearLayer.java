@@ -8,7 +8,6 @@ import dev.ventral.internal.layer.AffineMap;
 import dev.ventral.internal.layer.Learned;
 import dev.ventral.job.Job;
 import dev.ventral.layer.Explainable;
-import dev.ventral.layer.Layer;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.LeavingOneOut;
 import dev.ventral.layer.Rows;
@@ -24,7 +23,7 @@ import java.util.function.Function;
  * the {@link ClassBalance} are folded into those, so that a score is an affine map of the features.
  */
 record LinearLayer(Loss loss, float bias, boolean standardize)
-    implements Layer, Explainable, LeavingOneOut {
+    implements Recalibration.Classifier, Explainable, LeavingOneOut {
   private static final String WEIGHTS = "weights";
   private static final String OFFSETS = "offsets";
   private static final String MEANS = "means";
@@ -35,12 +34,7 @@ record LinearLayer(Loss loss, float bias, boolean standardize)
   }
 
   @Override
-  public Map<String, Array> learn(Training training) {
-    return learn(
-        training.job(), training.engine(), training.rows(), training.labels(), training.classes());
-  }
-
-  Map<String, Array> learn(Job job, Engine engine, Rows rows, int[] labels, int classes) {
+  public Map<String, Array> learn(Job job, Engine engine, Rows rows, int[] labels, int classes) {
     Examples examples = Examples.of(rows, labels, classes);
     Rows input = standardize ? new StandardisedRows(rows) : rows;
     LinearSvm.Solution solution = new LinearSvm(input, examples, loss, bias, engine, job).solve();

@@ -6,6 +6,7 @@ import dev.ventral.internal.graph.InputType;
 import dev.ventral.internal.graph.Node;
 import dev.ventral.internal.run.Network;
 import dev.ventral.internal.run.Runner;
+import dev.ventral.layer.Debiasing;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.LeavingOneOut;
 import dev.ventral.layer.Shardable;
@@ -216,11 +217,22 @@ public final class Fitter {
     runner.keepingInputs(() -> body.forEach(node -> learn(node, sample)));
   }
 
+  private LayerTraining training(Node node, Corpus images) {
+    List<String> inputs = network.graph().expandConcats(node.inputs());
+    for (Node below : head) {
+      if (node.isClassifier()
+          && inputs.equals(List.of(below.name()))
+          && below.layer() instanceof Debiasing input) {
+        return LayerTraining.above(input, network.learned(below.name()), runner, node, images);
+      }
+    }
+    return new LayerTraining(runner, node, images);
+  }
+
   private void learn(Node node, Corpus images) {
     try (Corpus none = newCorpus();
         LayerTraining training =
-            new LayerTraining(
-                runner, node, node.layer().learning() == Learning.FILES ? none : images)) {
+            training(node, node.layer().learning() == Learning.FILES ? none : images)) {
       network.define(node.name(), training.learn());
       if (node.isClassifier()) {
         classifierImages = training.seen();

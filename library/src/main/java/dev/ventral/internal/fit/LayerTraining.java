@@ -8,6 +8,7 @@ import dev.ventral.internal.io.Digest;
 import dev.ventral.internal.io.DiskCache;
 import dev.ventral.internal.run.Runner;
 import dev.ventral.job.Job;
+import dev.ventral.layer.Debiasing;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Rows;
 import dev.ventral.layer.Training;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ public final class LayerTraining implements Training, AutoCloseable {
   private final Optional<DiskCache> cache;
   private final String key;
   private final List<Corpus> temporary = new ArrayList<>();
+  private @Nullable UnaryOperator<Rows> debiasing;
   private @Nullable Rows rows;
 
   /** Shows a layer the images of a corpus, in their order. */
@@ -58,6 +61,14 @@ public final class LayerTraining implements Training, AutoCloseable {
    */
   public LayerTraining variant(List<?> differences) {
     return new LayerTraining(runner, node, corpus, differences);
+  }
+
+  /** Shows a corpus to a layer whose only input has learned these arrays from it. */
+  static LayerTraining above(
+      Debiasing input, Map<String, Array> learned, Runner runner, Node node, Corpus corpus) {
+    LayerTraining training = new LayerTraining(runner, node, corpus, List.of("debiased"));
+    training.debiasing = rows -> input.asIfUnseen(learned, rows);
+    return training;
   }
 
   /** Returns the layer's arrays, from the cache if it has them. */
@@ -132,6 +143,11 @@ public final class LayerTraining implements Training, AutoCloseable {
       rows = inputs.rows(layers);
     }
     return rows;
+  }
+
+  @Override
+  public Optional<Rows> rowsAsIfUnseen() {
+    return Optional.ofNullable(debiasing).map(estimate -> estimate.apply(rows()));
   }
 
   @Override

@@ -5,11 +5,13 @@ import dev.ventral.engine.Op;
 import dev.ventral.engine.Plan;
 import dev.ventral.internal.layer.AffineMap;
 import dev.ventral.internal.layer.Learned;
+import dev.ventral.layer.Debiasing;
 import dev.ventral.layer.Explainable;
 import dev.ventral.layer.Layer;
 import dev.ventral.layer.LayerType;
 import dev.ventral.layer.Learning;
 import dev.ventral.layer.Revealing;
+import dev.ventral.layer.Rows;
 import dev.ventral.layer.Setting;
 import dev.ventral.layer.Settings;
 import dev.ventral.layer.Training;
@@ -39,7 +41,7 @@ public final class PcaType implements LayerType {
     return new Projection(settings);
   }
 
-  private record Projection(Settings settings) implements Layer, Explainable, Revealing {
+  private record Projection(Settings settings) implements Layer, Debiasing, Explainable, Revealing {
     @Override
     public Learning learning() {
       return Learning.ALL_IMAGES;
@@ -63,6 +65,11 @@ public final class PcaType implements LayerType {
     public Transform open(Map<String, Array> learned, Function<Op, Plan> planner) {
       return AffineMap.open(
           Learned.array(learned, "components"), Learned.array(learned, "offsets"), planner);
+    }
+
+    @Override
+    public Rows asIfUnseen(Map<String, Array> learned, Rows outputs) {
+      return new UnseenProjections(outputs, Learned.array(learned, "variance").get(0, 0));
     }
 
     @Override

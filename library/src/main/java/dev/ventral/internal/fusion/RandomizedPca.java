@@ -36,7 +36,7 @@ final class RandomizedPca {
   /**
    * A direction with a smaller share of the largest variance is float32 noise, and becomes zero.
    */
-  private static final double SMALLEST_VARIANCE = 1e-6;
+  static final double SMALLEST_VARIANCE = 1e-6;
 
   private final Training training;
   private final int dimensions;
@@ -113,12 +113,19 @@ final class RandomizedPca {
     try (Scope scope = training.engine().newScope()) {
       Tensor weights = scope.upload(mixing);
       Tensor projectedMean = null;
+      Tensor energy = null;
       for (int from = 0; from < rows.length(); from += blockWidth()) {
         try (Workspace work = new Workspace(scope)) {
           Tensor block = work.upload(block(from));
           Tensor mean = mean(work, block);
-          Tensor piece =
-              work.apply(MatMul.PLAIN, weights, work.apply(Binary.SUBTRACT, block, mean));
+          Tensor centred = work.apply(Binary.SUBTRACT, block, mean);
+          Tensor piece = work.apply(MatMul.PLAIN, weights, centred);
+          Tensor squares = work.apply(Binary.MULTIPLY, centred, centred);
+          energy =
+              Workspace.accumulate(
+                  scope,
+                  energy,
+                  scope.apply(new Reduce(Reduction.SUM, Reduce.Axis.COLUMNS), squares));
           projectedMean =
               Workspace.accumulate(
                   scope, projectedMean, scope.apply(MatMul.ROWS_BY_ROWS, mean, piece));
@@ -133,7 +140,16 @@ final class RandomizedPca {
       training.job().report("learning " + training.layer(), ++passes, POWER_STEPS + 2);
       Array offsets =
           scope.apply(Binary.MULTIPLY.with(-1), Objects.requireNonNull(projectedMean)).read(0);
-      return Map.of("components", components, "offsets", offsets);
+      double variance =
+          Arrays.stream(Matrix.of(Objects.requireNonNull(energy).read(0)).data()).sum()
+              / images.length;
+      return Map.of(
+          "components",
+          components,
+          "offsets",
+          offsets,
+          "variance",
+          Array.ofRows(new float[] {(float) variance}));
     }
   }
 
