@@ -109,6 +109,15 @@ final class Familiarity {
         SIZES, Learned.ofIntegers(samples.stream().mapToInt(ClassSample::size)));
   }
 
+  /** Changes what {@link #learn} returned, so that any density counts as usual. */
+  static void ignoreDensities(Map<String, Array> learned) {
+    Array deviations = Learned.array(learned, DEVIATIONS);
+    int measures = deviations.shape().columns();
+    for (int start = 0; start < deviations.data().length; start += measures) {
+      Arrays.fill(deviations.data(), start + FIRST_DENSITY, start + measures, Float.MAX_VALUE);
+    }
+  }
+
   /**
    * Returns the probability, from 0 to 1, that features are of a class's kind.
    *

@@ -59,7 +59,10 @@ final class Recalibration {
             Examples.FOLDS,
             training.job(),
             (rest, test) -> fold(classifier, training, rest, HostRows.select(unseen, test)));
-    return Confidence.learn(unseen, examples, heldOut, training.job());
+    Map<String, Array> learned = Confidence.learn(unseen, examples, heldOut, training.job());
+    // The estimate has the right length and direction, but not the right spread over its elements.
+    Familiarity.ignoreDensities(learned);
+    return learned;
   }
 
   /** Learns from some training rows, and scores other rows for every class. */
