@@ -106,7 +106,10 @@ class LargeInputTest {
     Correlate op = Correlate.rowsWith(unitRows(170, 60));
     Array signals = noise(1, 20, 60);
     signals.data()[0] = wild;
-    assertThat(run(1, Route.STRASSEN, op, signals)).isEqualTo(run(1, Route.DENSE, op, signals));
+    Array actual = run(1, Route.STRASSEN, op, signals).get(0);
+    Array expected = run(1, Route.DENSE, op, signals).get(0);
+    assertThat(actual.rows(0, 1)).isEqualTo(expected.rows(0, 1));
+    assertThat(largestDifference(actual.rows(1, 20), expected.rows(1, 20))).isLessThan(1e-5);
   }
 
   @Test

@@ -3,8 +3,8 @@ package dev.ventral.internal.cpu.core;
 /**
  * The inner loops, in the Vector API or as plain Java. Thread-safe.
  *
- * <p>A <i>panel</i> is a matrix of {@link #panelWidth} columns whose rows follow one another with
- * no gap. Every sum is taken in an order that depends only on the arguments' sizes.
+ * <p>A <i>panel</i> is a matrix of {@link #panelWidth} columns, best with no gap between its rows.
+ * Every sum is taken in an order that depends only on the arguments' sizes.
  */
 public interface Arithmetic {
   /** Products are computed for this many rows at once. */
@@ -24,12 +24,13 @@ public interface Arithmetic {
 
   /** Returns how a left factor must lie, which {@link LeftFactors} sees to. */
   default LeftLayout leftLayout() {
-    return LeftLayout.ROWS;
+    return LeftLayout.ANY;
   }
 
   /**
    * Sets {@code out} to the product of {@code left [rows, depth]} and a panel {@code [depth,
-   * panelWidth]}, or adds the product to it. The depth is at least 1.
+   * panelWidth]}, or adds the product to it. The depth is at least 1, and {@code left} is one slice
+   * of the {@link #leftLayout}.
    *
    * <p>Both {@code left} and {@code out} must have room for {@code rows} rounded up to {@link
    * #TILE_ROWS}. The extra rows may hold anything, and may be overwritten in {@code out}.

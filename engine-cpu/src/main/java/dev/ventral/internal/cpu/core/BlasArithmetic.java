@@ -52,7 +52,7 @@ final class BlasArithmetic extends PlainArithmetic {
       for (int done = 0; done < depth; done += BLOCK) {
         int k = Math.min(BLOCK, depth - done);
         stage(left.from(row, done), m, k, staging.left);
-        staging.panel.put(0, panel.data(), panel.start(done), k * WIDTH);
+        stage(panel.from(done, 0), k, WIDTH, staging.panel);
         sgemm(staging, m, k, add || done > 0 ? 1 : 0);
       }
       for (int i = 0; i < m; i++) {

@@ -5,14 +5,15 @@ package dev.ventral.internal.cpu.core;
  * back.
  */
 public final class LeftFactors implements AutoCloseable {
-
   private final CpuResources cpu;
   private final int rows;
   private final int depth;
+  private final int sliceDepth;
+  private final int slices;
   private final Rows values;
   private final boolean copied;
 
-  /** The rows of {@code values} from one matrix to the next. */
+  /** The rows of {@code values} from one slice to the next. */
   private final int step;
 
   private LeftFactors(
@@ -23,6 +24,8 @@ public final class LeftFactors implements AutoCloseable {
     this.values = values;
     this.step = step;
     this.copied = copied;
+    sliceDepth = sliceDepth(cpu, depth);
+    slices = Sizes.pieces(depth, sliceDepth);
   }
 
   /**
@@ -63,7 +66,11 @@ public final class LeftFactors implements AutoCloseable {
 
   /** Does likewise with only the first rows of the matrix. */
   void multiply(int index, int wanted, Rows panel, Rows out, boolean add) {
-    cpu.arithmetic().multiply(values.from(index * step, 0), wanted, depth, panel, out, add);
+    for (int slice = 0; slice < slices; slice++) {
+      Rows part = panel.from(slice * sliceDepth, 0);
+      cpu.arithmetic()
+          .multiply(slice(index, slice), wanted, depthOf(slice), part, out, add || slice > 0);
+    }
   }
 
   @Override
@@ -73,18 +80,31 @@ public final class LeftFactors implements AutoCloseable {
     }
   }
 
+  private static int sliceDepth(CpuResources cpu, int depth) {
+    return Sizes.even(depth, cpu.arithmetic().leftLayout().sliceDepth());
+  }
+
   private static LeftFactors allocate(CpuResources cpu, int rows, int depth, int count) {
-    int width = cpu.arithmetic().panelWidth();
-    LeftLayout layout = cpu.arithmetic().leftLayout();
-    int step = layout.height(rows, depth, width);
-    int stride = layout.stride(depth, width);
+    int sliceDepth = sliceDepth(cpu, depth);
+    int step = Sizes.roundUp(rows, Arithmetic.TILE_ROWS);
+    int height = count * Sizes.pieces(depth, sliceDepth) * step;
+    int stride = cpu.arithmetic().leftLayout().suitableStride(sliceDepth);
     return new LeftFactors(
-        cpu, rows, depth, Rows.scratch(cpu.buffers(), count * step, stride), step, true);
+        cpu, rows, depth, Rows.scratch(cpu.buffers(), height, stride), step, true);
   }
 
   private void fill(int index, Rows matrix, boolean transposed) {
-    cpu.arithmetic()
-        .leftLayout()
-        .fill(matrix, transposed, rows, depth, values.from(index * step, 0));
+    for (int slice = 0; slice < slices; slice++) {
+      matrix.copyBlock(
+          transposed, 0, slice * sliceDepth, rows, depthOf(slice), slice(index, slice));
+    }
+  }
+
+  private Rows slice(int index, int slice) {
+    return values.from((index * slices + slice) * step, 0);
+  }
+
+  private int depthOf(int slice) {
+    return Math.min(sliceDepth, depth - slice * sliceDepth);
   }
 }

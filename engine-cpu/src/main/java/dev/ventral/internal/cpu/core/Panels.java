@@ -4,11 +4,9 @@ import dev.ventral.engine.Array;
 
 /** Filters, or atoms, laid out for products: as the columns of panels, padded with zeros. */
 public final class Panels {
-  /** The columns of a left factor that stay in cache while every panel passes over them. */
-  public static final int DEPTH_STEP = 384;
-
   private final CpuResources cpu;
   private final int depth;
+  private final int step;
   private final int count;
   private final Rows values;
 
@@ -17,6 +15,7 @@ public final class Panels {
     this.cpu = cpu;
     int width = cpu.arithmetic().panelWidth();
     depth = filters.shape().columns();
+    step = cpu.arithmetic().leftLayout().step(depth);
     count = Sizes.pieces(filters.shape().rows(), width);
     values = Rows.zeros(Math.multiplyExact(count, depth), width);
     cpu.workers()
@@ -43,24 +42,32 @@ public final class Panels {
    * filters, on this thread. Both need the extra rows of {@link Arithmetic#multiply}.
    */
   public void multiply(Rows left, int rows, Rows out) {
-    int step = Sizes.even(depth, DEPTH_STEP);
     for (int done = 0; done < depth; done += step) {
-      try (LeftFactors slice =
-          LeftFactors.of(cpu, left.from(0, done), rows, Math.min(step, depth - done))) {
-        for (int index = 0; index < count; index++) {
-          slice.multiply(
-              0, panel(index).from(done, 0), out.from(0, index * values.stride()), done > 0);
-        }
+      multiplyPart(left.from(0, done), rows, done, out);
+    }
+  }
+
+  /** Returns the columns of a left factor that are multiplied at once. */
+  int step() {
+    return step;
+  }
+
+  /** Does one step of a product, given the left factor's columns from {@code first} on. */
+  void multiplyPart(Rows part, int rows, int first, Rows out) {
+    try (LeftFactors left = LeftFactors.of(cpu, part, rows, Math.min(step, depth - first))) {
+      for (int index = 0; index < count; index++) {
+        left.multiply(
+            0, panel(index).from(first, 0), out.from(0, index * values.stride()), first > 0);
       }
     }
   }
 
   private void pack(Rows filters, int from, int to) {
     Rows panel = panel(from / values.stride());
-    for (int done = 0; done < depth; done += DEPTH_STEP) {
+    for (int done = 0; done < depth; done += step) {
       filters
           .from(from, done)
-          .transposeTo(panel.from(done, 0), to - from, Math.min(DEPTH_STEP, depth - done));
+          .transposeTo(panel.from(done, 0), to - from, Math.min(step, depth - done));
     }
   }
 }

@@ -33,7 +33,7 @@ class PlainArithmetic implements Arithmetic {
         float s3 = 0;
         for (int k = 0; k < depth; k++) {
           float x = a[aAt + k];
-          int bAt = panel.at() + column + k * WIDTH;
+          int bAt = panel.start(k) + column;
           s0 += x * b[bAt];
           s1 += x * b[bAt + 1];
           s2 += x * b[bAt + 2];

@@ -1,7 +1,5 @@
 package dev.ventral.internal.cpu.core;
 
-import static dev.ventral.internal.cpu.core.Panels.DEPTH_STEP;
-
 import dev.ventral.engine.Array;
 import dev.ventral.engine.op.MatMul;
 
@@ -57,9 +55,9 @@ public final class Product {
     boolean diagonal = symmetric && top == first;
     Buffers buffers = cpu.buffers();
 
-    Rows panels = Rows.scratch(buffers, block / width * DEPTH_STEP, width);
+    int step = cpu.arithmetic().leftLayout().step(depth);
+    Rows panels = Rows.scratch(buffers, block / width * step, width);
     Rows sums = Rows.scratch(buffers, block, block);
-    int step = Sizes.even(depth, DEPTH_STEP);
     for (int done = 0; done < depth; done += step) {
       int length = Math.min(step, depth - done);
       Rows slice = op.transposeLeft() ? left.from(done, top) : left.from(top, done);

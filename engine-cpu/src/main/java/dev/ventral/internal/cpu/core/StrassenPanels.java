@@ -34,6 +34,9 @@ public final class StrassenPanels {
           new Term(new Sum(2, -1, 0), new Sum(0, 1, 1), 1, List.of(0, 0, 0, 1)),
           new Term(new Sum(1, -1, 3), new Sum(2, 1, 3), 0, List.of(1, 0, 0, 0)));
 
+  /** Keeps every scale far inside float32's range. Zero, NaN and infinity lie beyond it. */
+  private static final int MOST_ENERGY_EXPONENT = 160;
+
   private final CpuResources cpu;
   private final int count;
   private final int depth;
@@ -64,44 +67,92 @@ public final class StrassenPanels {
         .allMatch(squares -> squares > 0.5 && squares < 2);
   }
 
-  /**
-   * Sets {@code out} to the inner products of the rows of {@code left} with the filters, and pads
-   * it with zeros to whole panels.
-   *
-   * @param scales a power of two for each row, which brings its norm near 1
-   */
-  public void multiply(Rows left, float[] scales, Rows out) {
-    int height = Sizes.pieces(scales.length, 2);
-    int room = Sizes.roundUp(height, Arithmetic.TILE_ROWS);
-    Rows products = Rows.scratch(cpu.buffers(), TERMS.size() * room, widths[0]);
-    cpu.workers()
-        .forEach(
-            TERMS.size(),
-            term -> {
-              Rows sum =
-                  Rows.scratch(cpu.buffers(), room, LeftLayout.ROWS.suitableStride(halfDepth));
-              for (int row = 0; row < height; row++) {
-                addQuarters(left, scales, TERMS.get(term).left, row, sum.from(row, 0));
-              }
-              sums.get(term).multiply(sum, height, products.from(term * room, 0));
-              cpu.buffers().give(sum.data());
-            });
-    for (int row = 0; row < scales.length; row++) {
-      collect(products.from(row / 2, 0).every(room), row % 2, 1 / scales[row], out.from(row, 0));
-    }
-    cpu.buffers().give(products.data());
+  /** Returns whether a row of this squared norm can be scaled, and so cannot spoil its partner. */
+  public static boolean takes(double energy) {
+    return Math.abs(Math.getExponent(energy)) <= MOST_ENERGY_EXPONENT;
   }
 
   /**
-   * Writes one row of a sum of the left factor's quarters. Its even rows are the upper half, and
-   * its odd rows the lower; a last even row stands in for its missing partner.
+   * A left factor, which is given row by row. Its even rows are the upper half, and its odd rows
+   * the lower. Close it to give its memory back.
    */
-  private void addQuarters(Rows left, float[] scales, Sum sum, int row, Rows out) {
-    int first = Math.min(2 * row + sum.first / 2, scales.length - 1);
-    int second = Math.min(2 * row + sum.second / 2, scales.length - 1);
-    Rows x = left.from(first, start(sum.first % 2));
-    Rows y = left.from(second, start(sum.second % 2));
-    cpu.arithmetic().combine(scales[first], x, sum.sign * scales[second], y, out, halfDepth);
+  public final class Block implements AutoCloseable {
+    private final int step = sums.get(0).step();
+    private final int steps = Sizes.pieces(halfDepth, step);
+    private final float[] scales;
+
+    /** The rows of each quarter, with the extra ones that products need. */
+    private final int room;
+
+    /** For each quarter and each step of its depth, all its rows, so that sums read in order. */
+    private final Rows quarters;
+
+    private int rows;
+
+    public Block(int capacity) {
+      scales = new float[capacity + 1];
+      room = Sizes.roundUp(Sizes.pieces(capacity, 2), Arithmetic.TILE_ROWS);
+      int stride = cpu.arithmetic().leftLayout().suitableStride(step);
+      quarters = Rows.scratch(cpu.buffers(), 4 * steps * room, stride);
+    }
+
+    /** Adds the first row of a matrix, whose squared norm this class {@link #takes}. */
+    public void add(Rows row, double energy) {
+      scales[rows] = Math.scalb(1f, -Math.getExponent(energy) / 2);
+      cpu.arithmetic().shiftAndScale(row.data(), row.at(), depth, 0, scales[rows]);
+      for (int half = 0; half < 2; half++) {
+        for (int done = 0; done < halfDepth; done += step) {
+          Rows target = quarter(rows % 2 * 2 + half, done).from(rows / 2, 0);
+          row.from(0, start(half) + done).copyTo(target, 1, Math.min(step, halfDepth - done));
+        }
+      }
+      rows++;
+    }
+
+    /**
+     * Sets {@code out} to the inner products of the rows with the filters, and pads it with zeros
+     * to whole panels.
+     */
+    public void multiply(Rows out) {
+      int wanted = rows;
+      if (rows % 2 == 1) {
+        add(Rows.zeros(1, depth), 1);
+      }
+      Rows products = Rows.scratch(cpu.buffers(), TERMS.size() * room, widths[0]);
+      cpu.workers()
+          .forEach(TERMS.size(), term -> multiplyTerm(term, products.from(term * room, 0)));
+      for (int row = 0; row < wanted; row++) {
+        collect(products.from(row / 2, 0).every(room), row % 2, 1 / scales[row], out.from(row, 0));
+      }
+      cpu.buffers().give(products.data());
+    }
+
+    @Override
+    public void close() {
+      cpu.buffers().give(quarters.data());
+    }
+
+    /** Makes the left sum a step at a time, so that it is still in cache when it is multiplied. */
+    private void multiplyTerm(int term, Rows out) {
+      Sum left = TERMS.get(term).left;
+      Rows sum = Rows.scratch(cpu.buffers(), room, quarters.stride());
+      for (int done = 0; done < halfDepth; done += step) {
+        Rows first = quarter(left.first, done);
+        Rows second = quarter(left.second, done);
+        int length = Math.min(step, halfDepth - done);
+        for (int row = 0; left.sign != 0 && row < rows / 2; row++) {
+          cpu.arithmetic()
+              .combine(
+                  1, first.from(row, 0), left.sign, second.from(row, 0), sum.from(row, 0), length);
+        }
+        sums.get(term).multiplyPart(left.sign == 0 ? first : sum, rows / 2, done, out);
+      }
+      cpu.buffers().give(sum.data());
+    }
+
+    private Rows quarter(int quarter, int column) {
+      return quarters.from((quarter * steps + column / step) * room, 0);
+    }
   }
 
   /** Sums one row of each product into a row of the upper or lower half of the result. */

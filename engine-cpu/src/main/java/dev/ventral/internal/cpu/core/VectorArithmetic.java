@@ -20,9 +20,6 @@ final class VectorArithmetic extends PlainArithmetic {
   /** Sums of squares below this may have lost terms to underflow. */
   private static final double TINY = 1e-25;
 
-  /** The rows of a panel that stay in the first-level cache. */
-  private static final int CACHED_DEPTH = WIDE ? LeftLayout.BLOCK_DEPTH : 128;
-
   private VectorArithmetic() {}
 
   static Arithmetic load() {
@@ -46,29 +43,16 @@ final class VectorArithmetic extends PlainArithmetic {
 
   @Override
   public LeftLayout leftLayout() {
-    return WIDE ? LeftLayout.BLOCKS : LeftLayout.PANELS;
+    return VectorTile.LAYOUT;
   }
 
   @Override
   public void multiply(Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
     VectorTile.checkLengths(left.data(), panel.data(), out.data());
-    int step = Sizes.even(depth, CACHED_DEPTH);
-    for (int done = 0; done < depth; done += step) {
-      int length = Math.min(step, depth - done);
-      if (WIDE) {
-        Rows blocks = left.from(done / step * TILE_ROWS, 0).every(Sizes.pieces(depth, step));
-        multiplyWide(blocks, rows, length, panel.from(done, 0), out, add || done > 0);
-      } else {
-        for (int first = 0; first < rows; first += PANEL) {
-          multiplyNarrow(
-              left.from(first / PANEL * depth + done, 0),
-              Math.min(PANEL, rows - first),
-              length,
-              panel.from(done, 0),
-              out.from(first, 0),
-              add || done > 0);
-        }
-      }
+    if (WIDE) {
+      multiplyWide(left, rows, depth, panel, out, add);
+    } else {
+      multiplyNarrow(left, rows, depth, panel, out, add);
     }
   }
 
@@ -81,6 +65,7 @@ final class VectorArithmetic extends PlainArithmetic {
           depth,
           panel.data(),
           panel.at(),
+          panel.stride(),
           out.data(),
           out.start(row),
           out.stride(),
@@ -91,18 +76,19 @@ final class VectorArithmetic extends PlainArithmetic {
   private static void multiplyNarrow(
       Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
     for (int row = 0; row < rows; row += VectorTile.NARROW_ROWS) {
-      int last = Math.min(VectorTile.NARROW_ROWS, rows - row) - 1;
+      // The last tile moves up to end with the rows.
+      int top = Math.min(row, Math.max(0, rows - VectorTile.NARROW_ROWS));
       VectorTile.narrow(
           left.data(),
-          left.at(),
-          row,
+          left.start(top),
           depth,
           panel.data(),
           panel.at(),
+          panel.stride(),
           out.data(),
-          out.start(row),
+          out.start(top),
           out.stride(),
-          last,
+          row - top,
           add);
     }
   }

@@ -1,6 +1,5 @@
 package dev.ventral.internal.cpu.core;
 
-import static dev.ventral.internal.cpu.core.LeftLayout.BLOCK_STRIDE;
 import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.INDEX;
@@ -19,6 +18,9 @@ import jdk.incubator.vector.FloatVector;
  */
 final class VectorTile {
   static final int NARROW_ROWS = 3;
+  static final LeftLayout LAYOUT = LeftLayout.slicesOf(Simd.WIDE ? 96 : 256);
+
+  private static final int STRIDE = LAYOUT.sliceStride();
 
   /** What the sums are added to if not to {@code c}. A second way out would double the code. */
   private static final float[] ZEROS = new float[PANEL];
@@ -33,13 +35,14 @@ final class VectorTile {
     }
   }
 
-  /** For 32 registers: a block of four rows, and panels of five vectors. */
+  /** For 32 registers: four rows, and panels of five vectors. */
   static void wide(
       float[] a,
       int aAt,
       int depth,
       float[] b,
       int bAt,
+      int bStride,
       float[] c,
       int cAt,
       int cStride,
@@ -50,10 +53,10 @@ final class VectorTile {
     FloatVector c20 = zero, c21 = zero, c22 = zero, c23 = zero, c24 = zero;
     FloatVector c30 = zero, c31 = zero, c32 = zero, c33 = zero, c34 = zero;
     int end = (aAt + depth) & (INDEX / 2);
-    int at = bAt - PANEL;
+    int at = bAt - bStride;
     int k = aAt & (INDEX / 2);
     do {
-      at = (at + PANEL) & INDEX;
+      at = (at + bStride) & INDEX;
       FloatVector b0 = fromArray(FLOATS, b, at);
       FloatVector b1 = fromArray(FLOATS, b, at + LANES);
       FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);
@@ -65,19 +68,19 @@ final class VectorTile {
       c02 = x0.fma(b2, c02);
       c03 = x0.fma(b3, c03);
       c04 = x0.fma(b4, c04);
-      FloatVector x1 = broadcast(FLOATS, a[k + BLOCK_STRIDE]);
+      FloatVector x1 = broadcast(FLOATS, a[k + STRIDE]);
       c10 = x1.fma(b0, c10);
       c11 = x1.fma(b1, c11);
       c12 = x1.fma(b2, c12);
       c13 = x1.fma(b3, c13);
       c14 = x1.fma(b4, c14);
-      FloatVector x2 = broadcast(FLOATS, a[k + 2 * BLOCK_STRIDE]);
+      FloatVector x2 = broadcast(FLOATS, a[k + 2 * STRIDE]);
       c20 = x2.fma(b0, c20);
       c21 = x2.fma(b1, c21);
       c22 = x2.fma(b2, c22);
       c23 = x2.fma(b3, c23);
       c24 = x2.fma(b4, c24);
-      FloatVector x3 = broadcast(FLOATS, a[k + 3 * BLOCK_STRIDE]);
+      FloatVector x3 = broadcast(FLOATS, a[k + 3 * STRIDE]);
       c30 = x3.fma(b0, c30);
       c31 = x3.fma(b1, c31);
       c32 = x3.fma(b2, c32);
@@ -138,58 +141,56 @@ final class VectorTile {
   }
 
   /**
-   * For 16 registers: three columns of a panel, and panels of three vectors. One index then serves
-   * both factors. C2 may load all the factors before it uses any, so a fourth row would send sums
-   * through the stack.
+   * For 16 registers: three rows, and panels of three vectors. C2 may load all the factors before
+   * it uses any, so a fourth row would send sums through the stack.
    *
    * <p>Java passes six arguments in registers. Were one of those first needed after the loop, C2
    * would park {@code a} in a vector register, and fetch it back at every step.
    *
-   * @param column the first of the three columns of the panel at {@code aAt}
-   * @param last the last row wanted, from 0 to 2
+   * @param done the first rows, from 0 to 2, which another tile has computed
    */
   static void narrow(
       float[] a,
       int aAt,
-      int column,
       int depth,
       float[] b,
       int bAt,
+      int bStride,
       float[] c,
       int cAt,
       int cStride,
-      int last,
+      int done,
       boolean add) {
     FloatVector zero = FloatVector.zero(FLOATS);
     FloatVector c00 = zero, c01 = zero, c02 = zero;
     FloatVector c10 = zero, c11 = zero, c12 = zero;
     FloatVector c20 = zero, c21 = zero, c22 = zero;
-    int at = (aAt + column) & (INDEX / 2);
-    int end = (at + depth * PANEL) & (INDEX / 2);
-    int toB = (bAt & INDEX) - at;
+    int end = (aAt + depth) & (INDEX / 2);
+    int at = bAt - bStride;
+    int k = aAt & (INDEX / 2);
     do {
-      FloatVector b0 = fromArray(FLOATS, b, at + toB);
-      FloatVector b1 = fromArray(FLOATS, b, at + toB + LANES);
-      FloatVector b2 = fromArray(FLOATS, b, at + toB + 2 * LANES);
-      FloatVector x0 = broadcast(FLOATS, a[at]);
+      at = (at + bStride) & INDEX;
+      FloatVector b0 = fromArray(FLOATS, b, at);
+      FloatVector b1 = fromArray(FLOATS, b, at + LANES);
+      FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);
+      FloatVector x0 = broadcast(FLOATS, a[k]);
       c00 = x0.fma(b0, c00);
       c01 = x0.fma(b1, c01);
       c02 = x0.fma(b2, c02);
-      FloatVector x1 = broadcast(FLOATS, a[at + 1]);
+      FloatVector x1 = broadcast(FLOATS, a[k + STRIDE]);
       c10 = x1.fma(b0, c10);
       c11 = x1.fma(b1, c11);
       c12 = x1.fma(b2, c12);
-      FloatVector x2 = broadcast(FLOATS, a[at + 2]);
+      FloatVector x2 = broadcast(FLOATS, a[k + 2 * STRIDE]);
       c20 = x2.fma(b0, c20);
       c21 = x2.fma(b1, c21);
       c22 = x2.fma(b2, c22);
       preventUnrolling();
-      at += PANEL;
-    } while (at < end);
-    // Rows that are not wanted go where the last wanted one then overwrites them.
-    int c0 = cAt & INDEX;
-    int c1 = (c0 + Math.min(1, last) * cStride) & INDEX;
-    int c2 = (c0 + last * cStride) & INDEX;
+    } while (++k < end);
+    // Rows that are done go where the first new one then overwrites them.
+    int c0 = (cAt + done * cStride) & INDEX;
+    int c1 = (cAt + Math.max(1, done) * cStride) & INDEX;
+    int c2 = (cAt + 2 * cStride) & INDEX;
     FloatVector one = broadcast(FLOATS, 1f);
     float[] old = add ? c : ZEROS;
     int kept = add ? INDEX : 0;
@@ -202,15 +203,15 @@ final class VectorTile {
     FloatVector t20 = one.fma(c20, fromArray(FLOATS, old, (c2 & kept)));
     FloatVector t21 = one.fma(c21, fromArray(FLOATS, old, (c2 & kept) + LANES));
     FloatVector t22 = one.fma(c22, fromArray(FLOATS, old, (c2 & kept) + 2 * LANES));
-    EXACT.cast(t20).intoArray(c, c2);
-    EXACT.cast(t21).intoArray(c, c2 + LANES);
-    EXACT.cast(t22).intoArray(c, c2 + 2 * LANES);
-    EXACT.cast(t10).intoArray(c, c1);
-    EXACT.cast(t11).intoArray(c, c1 + LANES);
-    EXACT.cast(t12).intoArray(c, c1 + 2 * LANES);
     EXACT.cast(t00).intoArray(c, c0);
     EXACT.cast(t01).intoArray(c, c0 + LANES);
     EXACT.cast(t02).intoArray(c, c0 + 2 * LANES);
+    EXACT.cast(t10).intoArray(c, c1);
+    EXACT.cast(t11).intoArray(c, c1 + LANES);
+    EXACT.cast(t12).intoArray(c, c1 + 2 * LANES);
+    EXACT.cast(t20).intoArray(c, c2);
+    EXACT.cast(t21).intoArray(c, c2 + LANES);
+    EXACT.cast(t22).intoArray(c, c2 + 2 * LANES);
   }
 
   /**

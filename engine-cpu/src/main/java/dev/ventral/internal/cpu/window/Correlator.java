@@ -10,6 +10,7 @@ import dev.ventral.internal.cpu.tile.FilterTaps;
 import dev.ventral.internal.cpu.tile.FourierFilters;
 import dev.ventral.internal.cpu.tile.TiledFilters;
 import dev.ventral.internal.cpu.tile.WinogradFilters;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -25,7 +26,7 @@ public final class Correlator {
   private final Correlate op;
   private final Route.Chooser routes;
   private final Lazy<Panels> panels;
-  private final Lazy<BlockProduct> strassen;
+  private final Lazy<Optional<StrassenPanels>> strassen;
   private final Lazy<TiledFilters> fourier;
   private final Lazy<TiledFilters> winograd;
 
@@ -37,9 +38,9 @@ public final class Correlator {
     strassen =
         new Lazy<>(
             () ->
-                StrassenPanels.suits(cpu, op.filters())
-                    ? new BlockProduct.Strassen(new StrassenPanels(cpu, op.filters()), panels)
-                    : plain());
+                Optional.of(op.filters())
+                    .filter(filters -> StrassenPanels.suits(cpu, filters))
+                    .map(filters -> new StrassenPanels(cpu, filters)));
     fourier = new Lazy<>(() -> new FourierFilters(cpu, taps(), Route.fourierSide(op)));
     winograd = new Lazy<>(() -> new WinogradFilters(cpu, taps()));
   }
@@ -59,15 +60,17 @@ public final class Correlator {
       return;
     }
     Route route = routes.choose(op, input);
+    int[] remaining;
     if (route.isTiled() && cpu.arithmetic().lanes() > 1) {
       TiledFilters filters = (route == Route.FOURIER ? fourier : winograd).get();
-      int[] faint = new TileRoute(cpu, op, filters, input).run(consumer);
-
-      runDirect(Route.direct(op, input), input, faint, screen, consumer);
+      remaining = new TileRoute(cpu, op, filters, input).run(consumer);
+    } else if (route == Route.STRASSEN && strassen.get().isPresent()) {
+      remaining = new StrassenRoute(cpu, op, strassen.get().get(), input).run(screen, consumer);
     } else {
-      Route direct = route.isTiled() ? Route.direct(op, input) : route;
-      runDirect(direct, input, IntStream.range(0, count).toArray(), screen, consumer);
+      remaining = IntStream.range(0, count).toArray();
     }
+    runDirect(
+        route.isDirect() ? route : Route.direct(op, input), input, remaining, screen, consumer);
   }
 
   /** Returns the memory of one copy of the filters. */
@@ -83,13 +86,8 @@ public final class Correlator {
     if (route == Route.SPARSE) {
       new SparseRoute(cpu, op, panels.get(), input.sparse()).run(windows, consumer);
     } else {
-      BlockProduct product = route == Route.STRASSEN ? strassen.get() : plain();
-      new DenseRoute(cpu, op, product, input).run(windows, screen, consumer);
+      new DenseRoute(cpu, op, panels.get(), input).run(windows, screen, consumer);
     }
-  }
-
-  private BlockProduct plain() {
-    return new BlockProduct.Plain(panels.get());
   }
 
   private FilterTaps taps() {

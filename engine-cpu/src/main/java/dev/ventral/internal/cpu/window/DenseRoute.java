@@ -4,6 +4,7 @@ import dev.ventral.engine.HostArray;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.internal.cpu.core.Arithmetic;
 import dev.ventral.internal.cpu.core.CpuResources;
+import dev.ventral.internal.cpu.core.Panels;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
 import java.util.Arrays;
@@ -11,32 +12,32 @@ import java.util.function.Consumer;
 
 /** Copies out a block of windows, and multiplies it by the packed filters. */
 final class DenseRoute {
+  /** Enough windows to pay for fetching filters that do not stay in cache. */
+  static final int LARGE_BLOCK = 192;
+
+  static final int MOST_BLOCK_VALUES = 1 << 22;
 
   /** Few enough windows that their scores stay in cache beside small filters. */
   private static final int SMALL_BLOCK = 32;
 
   private static final int CACHED_FILTER_VALUES = 1 << 16;
   private static final int SMALL_BLOCKS_PER_TASK = 32;
-  private static final int MOST_BLOCK_VALUES = 1 << 22;
 
   private final CpuResources cpu;
-  private final BlockProduct product;
-  private final int columns;
+  private final Panels panels;
   private final WindowReader reader;
 
-  DenseRoute(CpuResources cpu, Correlate op, BlockProduct product, HostArray input) {
+  DenseRoute(CpuResources cpu, Correlate op, Panels panels, HostArray input) {
     this.cpu = cpu;
-    this.product = product;
-    columns = Sizes.roundUp(op.filters().shape().rows(), cpu.arithmetic().panelWidth());
+    this.panels = panels;
     reader = new WindowReader(cpu.arithmetic(), input, op.window(), op.conditioning());
   }
 
   void run(int[] wanted, Correlator.Screen screen, Consumer<Scores> consumer) {
     int count = wanted.length;
     int length = reader.grid().length();
-    boolean small = (long) length * columns <= CACHED_FILTER_VALUES;
-    int limit =
-        Math.min(small ? SMALL_BLOCK : product.largeBlock(), 1 + MOST_BLOCK_VALUES / length);
+    boolean small = (long) length * panels.columns() <= CACHED_FILTER_VALUES;
+    int limit = Math.min(small ? SMALL_BLOCK : LARGE_BLOCK, 1 + MOST_BLOCK_VALUES / length);
     int block = Sizes.roundUp(Sizes.even(count, limit), Arithmetic.TILE_ROWS);
     cpu.workers()
         .forRanges(
@@ -49,7 +50,7 @@ final class DenseRoute {
       int[] wanted, int block, Correlator.Screen screen, Consumer<Scores> consumer) {
     int stride = cpu.arithmetic().leftLayout().suitableStride(reader.grid().length());
     Rows windows = Rows.scratch(cpu.buffers(), block, stride);
-    Rows products = Rows.scratch(cpu.buffers(), block, columns);
+    Rows products = Rows.scratch(cpu.buffers(), block, panels.columns());
     int next = 0;
     while (next < wanted.length) {
       Scores scores = new Scores(products, block);
@@ -58,7 +59,7 @@ final class DenseRoute {
         read(wanted, next, count, screen, windows, scores);
         next += count;
       }
-      product.multiply(windows, scores, products);
+      panels.multiply(windows, scores.count(), products);
       consumer.accept(scores);
     }
     cpu.buffers().give(windows.data(), products.data());

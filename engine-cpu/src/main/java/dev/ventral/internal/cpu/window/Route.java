@@ -57,9 +57,9 @@ public enum Route {
     return cheapest(Stream.of(values()), op, input);
   }
 
-  /** Returns the faster of the routes that treat each window by itself. */
+  /** Returns the faster of the direct routes. */
   static Route direct(Correlate op, HostArray input) {
-    return cheapest(Stream.of(DENSE, SPARSE), op, input);
+    return cheapest(Stream.of(values()).filter(Route::isDirect), op, input);
   }
 
   /** Returns the side of an operation's Fourier tiles. Larger ones take four times the memory. */
@@ -86,6 +86,11 @@ public enum Route {
     return fits && (long) side * side * phases.channels() * paddedFilters(op) <= MOST_TRANSFORMED;
   }
 
+  /** Returns whether this route treats each window by itself. */
+  boolean isDirect() {
+    return this == DENSE || this == SPARSE;
+  }
+
   boolean isTiled() {
     return this == FOURIER || this == WINOGRAD;
   }
@@ -100,7 +105,7 @@ public enum Route {
   /** Fewer rows would not pay for making and fetching the filters' sums. */
   private static boolean isLargeMatrix(Correlate op, Grid grid) {
     return op.window().side() == 1
-        && grid.count() >= 4 * BlockProduct.LARGE_BLOCK
+        && grid.count() >= 2 * StrassenRoute.BLOCK
         && 2 * op.filters().shape().size() <= MOST_TRANSFORMED;
   }
 

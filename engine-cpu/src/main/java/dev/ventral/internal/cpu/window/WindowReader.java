@@ -55,13 +55,17 @@ final class WindowReader {
     return sums;
   }
 
+  /** Does likewise with one window. */
+  double readUndivided(int window, Rows out) {
+    return readUndivided(new int[] {window}, 0, 1, out)[0];
+  }
+
   /** Writes a conditioned window. */
   void read(int index, float[] out, int at) {
     if (conditioning.equals(Conditioning.NONE)) {
       copy(index, out, at);
     } else {
-      double[] energy = readUndivided(new int[] {index}, 0, 1, new Rows(out, at, 0));
-      double divisor = conditioning.divisorFor(energy[0]);
+      double divisor = conditioning.divisorFor(readUndivided(index, new Rows(out, at, 0)));
       arithmetic.shiftAndScale(out, at, grid.length(), 0, (float) (1 / divisor));
     }
   }
