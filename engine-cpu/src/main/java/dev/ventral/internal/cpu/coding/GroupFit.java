@@ -1,6 +1,7 @@
 package dev.ventral.internal.cpu.coding;
 
 import static dev.ventral.internal.cpu.coding.Stopping.STOPPED;
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static jdk.incubator.vector.FloatVector.broadcast;
@@ -59,7 +60,7 @@ final class GroupFit {
   void extend(int step) {
     int row = rowOfFactor(step);
     int slot = step * LANES;
-    broadcast(FLOATS, 1f).intoArray(distances, 0);
+    EXACT.cast(broadcast(FLOATS, 1f)).intoArray(distances, 0);
     for (int i = 0; i < step; i++) {
       solveForward(step, i);
     }
@@ -77,16 +78,16 @@ final class GroupFit {
     int i = entry * LANES;
     int above = rowOfFactor(entry) + i;
     FloatVector w = fromArray(FLOATS, factor, row + i).mul(fromArray(FLOATS, factor, above));
-    w.intoArray(factor, row + i);
+    EXACT.cast(w).intoArray(factor, row + i);
     FloatVector minus = w.neg();
     for (int j = i + LANES; j < slot; j += lanes) {
       above += j;
-      minus
-          .fma(fromArray(FLOATS, factor, above), fromArray(FLOATS, factor, row + j))
+      EXACT
+          .cast(minus.fma(fromArray(FLOATS, factor, above), fromArray(FLOATS, factor, row + j)))
           .intoArray(factor, row + j);
     }
-    minus.fma(w, fromArray(FLOATS, distances, 0)).intoArray(distances, 0);
-    minus.fma(fromArray(FLOATS, z, i), fromArray(FLOATS, z, slot)).intoArray(z, slot);
+    EXACT.cast(minus.fma(w, fromArray(FLOATS, distances, 0))).intoArray(distances, 0);
+    EXACT.cast(minus.fma(fromArray(FLOATS, z, i), fromArray(FLOATS, z, slot))).intoArray(z, slot);
   }
 
   private void decide(int diagonal, int slot) {
@@ -104,19 +105,21 @@ final class GroupFit {
     FloatVector reciprocal = broadcast(FLOATS, 1f).div(distance.sqrt());
     FloatVector projection = correlation.mul(reciprocal);
     FloatVector explained = projection.div(fromArray(FLOATS, norms, 0));
-    zero.blend(reciprocal, taken).intoArray(factor, diagonal);
-    zero.blend(projection, taken).intoArray(z, slot);
-    share.blend(explained.neg().fma(explained, share), taken).intoArray(shares, 0);
-    broadcast(FLOATS, STOPPED).blend(threshold, taken).intoArray(thresholds, 0);
+    EXACT.cast(zero.blend(reciprocal, taken)).intoArray(factor, diagonal);
+    EXACT.cast(zero.blend(projection, taken)).intoArray(z, slot);
+    EXACT.cast(share.blend(explained.neg().fma(explained, share), taken)).intoArray(shares, 0);
+    EXACT.cast(broadcast(FLOATS, STOPPED).blend(threshold, taken)).intoArray(thresholds, 0);
   }
 
   /** Finishes coefficient {@code i}, and takes its part out of those before it. */
   private void solveBackward(int row, int i) {
     FloatVector weight = fromArray(FLOATS, x, i).mul(fromArray(FLOATS, factor, row + i));
-    weight.intoArray(x, i);
+    EXACT.cast(weight).intoArray(x, i);
     FloatVector minus = weight.neg();
     for (int j = 0; j < i; j += lanes) {
-      minus.fma(fromArray(FLOATS, factor, row + j), fromArray(FLOATS, x, j)).intoArray(x, j);
+      EXACT
+          .cast(minus.fma(fromArray(FLOATS, factor, row + j), fromArray(FLOATS, x, j)))
+          .intoArray(x, j);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.coding;
 
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static jdk.incubator.vector.FloatVector.broadcast;
@@ -61,7 +62,7 @@ final class WideSearch extends VectorSearch {
       FloatVector a = fromArray(FLOATS, g, row0 + i).fma(x0, fromArray(FLOATS, source, at + i));
       a = fromArray(FLOATS, g, row1 + i).fma(x1, a);
       a = fromArray(FLOATS, g, row2 + i).fma(x2, a);
-      fromArray(FLOATS, g, row3 + i).fma(x3, a).intoArray(line, i);
+      EXACT.cast(fromArray(FLOATS, g, row3 + i).fma(x3, a)).intoArray(line, i);
     }
   }
 

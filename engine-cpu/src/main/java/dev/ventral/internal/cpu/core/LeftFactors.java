@@ -13,8 +13,11 @@ public final class LeftFactors implements AutoCloseable {
   private final Rows values;
   private final boolean copied;
 
-  /** The rows of {@code values} from one slice to the next. */
+  /** The rows of {@code values} from one slice to the next below it. */
   private final int step;
+
+  /** The slices that lie side by side, so that shallow ones leave no gaps in the cache. */
+  private final int abreast;
 
   private LeftFactors(
       CpuResources cpu, int rows, int depth, Rows values, int step, boolean copied) {
@@ -26,6 +29,7 @@ public final class LeftFactors implements AutoCloseable {
     this.copied = copied;
     sliceDepth = sliceDepth(cpu, depth);
     slices = Sizes.pieces(depth, sliceDepth);
+    abreast = copied ? values.stride() / sliceDepth : 1;
   }
 
   /**
@@ -87,8 +91,8 @@ public final class LeftFactors implements AutoCloseable {
   private static LeftFactors allocate(CpuResources cpu, int rows, int depth, int count) {
     int sliceDepth = sliceDepth(cpu, depth);
     int step = Sizes.roundUp(rows, Arithmetic.TILE_ROWS);
-    int height = count * Sizes.pieces(depth, sliceDepth) * step;
     int stride = cpu.arithmetic().leftLayout().suitableStride(sliceDepth);
+    int height = Sizes.pieces(count * Sizes.pieces(depth, sliceDepth), stride / sliceDepth) * step;
     return new LeftFactors(
         cpu, rows, depth, Rows.scratch(cpu.buffers(), height, stride), step, true);
   }
@@ -101,7 +105,8 @@ public final class LeftFactors implements AutoCloseable {
   }
 
   private Rows slice(int index, int slice) {
-    return values.from((index * slices + slice) * step, 0);
+    int place = index * slices + slice;
+    return values.from(place / abreast * step, place % abreast * sliceDepth);
   }
 
   private int depthOf(int slice) {

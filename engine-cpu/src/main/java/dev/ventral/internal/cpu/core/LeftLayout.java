@@ -1,8 +1,8 @@
 package dev.ventral.internal.cpu.core;
 
 /**
- * How an {@link Arithmetic} wants the left factor of a product to lie: in slices of its columns,
- * one below another. With a fixed stride, one index serves all the rows of a tile.
+ * How an {@link Arithmetic} wants the left factor of a product to lie: in slices of its columns.
+ * With a fixed stride, one index serves all the rows of a tile.
  *
  * @param sliceDepth the most columns in a slice, whose rows of a panel stay in the first-level
  *     cache

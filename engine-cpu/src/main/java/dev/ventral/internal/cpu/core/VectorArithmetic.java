@@ -137,8 +137,8 @@ final class VectorArithmetic extends PlainArithmetic {
     FloatVector weights = broadcast(FLOATS, weight);
     int whole = FLOATS.loopBound(length);
     for (int i = 0; i < whole; i += LANES) {
-      fromArray(FLOATS, x, xAt + i)
-          .fma(weights, fromArray(FLOATS, y, yAt + i))
+      EXACT
+          .cast(fromArray(FLOATS, x, xAt + i).fma(weights, fromArray(FLOATS, y, yAt + i)))
           .intoArray(y, yAt + i);
     }
     super.addScaled(weight, x, xAt + whole, y, yAt + whole, length - whole);
@@ -199,9 +199,9 @@ final class VectorArithmetic extends PlainArithmetic {
     int last = at + length - LANES;
     FloatVector tail = fromArray(FLOATS, x, last).add(shifts).mul(scales);
     for (int i = at; i < last; i += LANES) {
-      fromArray(FLOATS, x, i).add(shifts).mul(scales).intoArray(x, i);
+      EXACT.cast(fromArray(FLOATS, x, i).add(shifts).mul(scales)).intoArray(x, i);
     }
-    tail.intoArray(x, last);
+    EXACT.cast(tail).intoArray(x, last);
   }
 
   @Override

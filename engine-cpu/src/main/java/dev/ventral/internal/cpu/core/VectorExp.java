@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.core;
 
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static jdk.incubator.vector.FloatVector.broadcast;
@@ -51,7 +52,7 @@ final class VectorExp {
       series = r.fma(series, broadcast(FLOATS, 1f));
       FloatVector power =
           rounded.reinterpretAsInts().lanewise(LSHL, MANTISSA_BITS).reinterpretAsFloats();
-      series.mul(power).intoArray(out, at);
+      EXACT.cast(series.mul(power)).intoArray(out, at);
     }
     return at;
   }

@@ -73,7 +73,7 @@ final class VectorStrips {
     IntVector largest = IntVector.zero(INTS);
     for (int i = 0; i < STRIP; i += LANES) {
       FloatVector sum = fromArray(FLOATS, x, xAt + i).fma(weights, fromArray(FLOATS, y, yAt + i));
-      sum.intoArray(y, yAt + i);
+      EXACT.cast(sum).intoArray(y, yAt + i);
       largest = sum.reinterpretAsInts().and(MAGNITUDE).max(largest);
     }
     return largest.reduceLanes(MAX);

@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.fisher;
 
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static jdk.incubator.vector.FloatVector.broadcast;
@@ -37,7 +38,7 @@ final class VectorLoops extends PlainLoops {
     FloatVector floors = broadcast(FLOATS, floor);
     for (int i = at; i < at + whole; i += LANES) {
       FloatVector shifted = fromArray(FLOATS, x, i).add(shifts);
-      shifted.blend(floors, shifted.lt(floors)).intoArray(x, i);
+      EXACT.cast(shifted.blend(floors, shifted.lt(floors))).intoArray(x, i);
     }
     super.shiftAndFloor(x, at + whole, length - whole, shift, floor);
   }
@@ -49,7 +50,7 @@ final class VectorLoops extends PlainLoops {
     for (int i = 0; i < whole; i += LANES) {
       FloatVector values = fromArray(FLOATS, x, xAt + i);
       FloatVector roots = values.abs().sqrt();
-      roots.blend(roots.neg(), values.lt(zeros)).intoArray(y, yAt + i);
+      EXACT.cast(roots.blend(roots.neg(), values.lt(zeros))).intoArray(y, yAt + i);
     }
     super.signedRoots(x, xAt + whole, y, yAt + whole, length - whole);
   }

@@ -59,7 +59,7 @@ final class SpectralLoops {
    * Σ re(re′ + im′), it is c + b + (c + a)i. Sum {@code aRV} is that of row R and vector V.
    *
    * <p>The fences, which on x86 compile to nothing, keep C2 from loading all nine factors first.
-   * That would leave too few registers for the sums.
+   * That would leave too few registers for the eighteen sums. With nine, they would cause spills.
    */
   static void multiply(
       float[] map,
@@ -97,7 +97,9 @@ final class SpectralLoops {
       x = broadcast(FLOATS, map[at0 + d + 2]);
       c00 = x.fma(sum0, c00);
       c01 = WIDE ? x.fma(sum1, c01) : zero;
-      VarHandle.acquireFence();
+      if (WIDE) {
+        VarHandle.acquireFence();
+      }
       x = broadcast(FLOATS, map[at1 + d]);
       a10 = x.fma(re0, a10);
       a11 = WIDE ? x.fma(re1, a11) : zero;
@@ -107,7 +109,9 @@ final class SpectralLoops {
       x = broadcast(FLOATS, map[at1 + d + 2]);
       c10 = x.fma(sum0, c10);
       c11 = WIDE ? x.fma(sum1, c11) : zero;
-      VarHandle.acquireFence();
+      if (WIDE) {
+        VarHandle.acquireFence();
+      }
       x = broadcast(FLOATS, map[at2 + d]);
       a20 = x.fma(re0, a20);
       a21 = WIDE ? x.fma(re1, a21) : zero;
@@ -217,7 +221,7 @@ final class SpectralLoops {
         lowest = lowest.blend(score, score.lt(lowest));
         spoilt = products.fma(zero, spoilt);
       }
-      broadcast(FLOATS, 1f).fma(spoilt, lowest).intoArray(least, leastAt + lane);
+      EXACT.cast(broadcast(FLOATS, 1f).fma(spoilt, lowest)).intoArray(least, leastAt + lane);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.ventral.internal.cpu.hmax;
 
 import static dev.ventral.engine.op.DenseSift.BINS;
 import static dev.ventral.engine.op.DenseSift.CELLS;
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
@@ -47,7 +48,7 @@ final class VectorDescriptors extends PlainDescriptors {
     int last = CELLS * CELLS - 1;
     for (int cell = 0; cell < last; cell++) {
       FloatVector bins = fromArray(FLOATS, cells, from + cell * stride);
-      bins.blend(clips, clips.lt(bins)).mul(scales).intoArray(out, at + cell * BINS);
+      EXACT.cast(bins.blend(clips, clips.lt(bins)).mul(scales)).intoArray(out, at + cell * BINS);
     }
     for (int bin = 0; bin < BINS; bin++) {
       out[at + last * BINS + bin] = Math.min(cells[from + last * stride + bin], clip) * scale;

@@ -25,17 +25,23 @@ final class VectorLoops extends PlainLoops {
     switch (reduction) {
       case SUM -> {
         for (int i = 0; i < whole; i += LANES) {
-          fromArray(FLOATS, y, yAt + i).add(fromArray(FLOATS, x, xAt + i)).intoArray(y, yAt + i);
+          EXACT
+              .cast(fromArray(FLOATS, y, yAt + i).add(fromArray(FLOATS, x, xAt + i)))
+              .intoArray(y, yAt + i);
         }
       }
       case MAX -> {
         for (int i = 0; i < whole; i += LANES) {
-          fromArray(FLOATS, y, yAt + i).max(fromArray(FLOATS, x, xAt + i)).intoArray(y, yAt + i);
+          EXACT
+              .cast(fromArray(FLOATS, y, yAt + i).max(fromArray(FLOATS, x, xAt + i)))
+              .intoArray(y, yAt + i);
         }
       }
       case MIN -> {
         for (int i = 0; i < whole; i += LANES) {
-          fromArray(FLOATS, y, yAt + i).min(fromArray(FLOATS, x, xAt + i)).intoArray(y, yAt + i);
+          EXACT
+              .cast(fromArray(FLOATS, y, yAt + i).min(fromArray(FLOATS, x, xAt + i)))
+              .intoArray(y, yAt + i);
         }
       }
     }
@@ -47,7 +53,7 @@ final class VectorLoops extends PlainLoops {
     int whole = from + FLOATS.loopBound(least.length - from);
     for (int i = from; i < whole; i += LANES) {
       FloatVector score = fromArray(FLOATS, products, at + i).mul(-2).add(energy);
-      fromArray(FLOATS, least, i).min(score).intoArray(least, i);
+      EXACT.cast(fromArray(FLOATS, least, i).min(score)).intoArray(least, i);
     }
     super.lower(least, energy, products, at, whole);
   }

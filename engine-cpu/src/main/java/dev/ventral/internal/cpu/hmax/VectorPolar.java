@@ -1,5 +1,6 @@
 package dev.ventral.internal.cpu.hmax;
 
+import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static jdk.incubator.vector.FloatVector.broadcast;
@@ -33,11 +34,11 @@ final class VectorPolar extends PlainPolar {
           fromArray(FLOATS, pixels, at + 1).sub(fromArray(FLOATS, pixels, at - 1)).abs();
       FloatVector dy =
           fromArray(FLOATS, pixels, at + stride).sub(fromArray(FLOATS, pixels, at - stride)).abs();
-      dx.fma(dx, dy.mul(dy)).sqrt().mul(0.5f).intoArray(magnitudes, x);
+      EXACT.cast(dx.fma(dx, dy.mul(dy)).sqrt().mul(0.5f)).intoArray(magnitudes, x);
       VectorMask<Float> steep = dx.lt(dy);
       FloatVector small = dy.blend(dx, steep);
       FloatVector large = dx.blend(dy, steep).add(TINY);
-      small.sub(slope.mul(large)).div(slope.fma(small, large)).intoArray(tangents, x);
+      EXACT.cast(small.sub(slope.mul(large)).div(slope.fma(small, large))).intoArray(tangents, x);
     }
   }
 
@@ -51,7 +52,7 @@ final class VectorPolar extends PlainPolar {
       series = s.fma(series, broadcast(FLOATS, C5));
       series = s.fma(series, broadcast(FLOATS, C3));
       series = s.fma(series, broadcast(FLOATS, C1));
-      t.fma(series, broadcast(FLOATS, 0.5f)).abs().intoArray(values, x);
+      EXACT.cast(t.fma(series, broadcast(FLOATS, 0.5f)).abs()).intoArray(values, x);
     }
   }
 
@@ -69,7 +70,7 @@ final class VectorPolar extends PlainPolar {
       FloatVector angle = fromArray(FLOATS, angles, x);
       angle = angle.blend(twos.sub(angle), dx.abs().lt(dy.abs()));
       angle = angle.blend(fours.sub(angle), dx.lt(zeros));
-      angle.blend(eights.sub(angle), dy.lt(zeros)).intoArray(angles, x);
+      EXACT.cast(angle.blend(eights.sub(angle), dy.lt(zeros))).intoArray(angles, x);
     }
   }
 }
