@@ -55,7 +55,7 @@ class BoxingTest {
     Omp patches = new Omp(unitRows(160, 64), Window.of(8, 1), Conditioning.NONE, 1, 0, 0);
     return List.of(
         new Work("many atoms", Route.DENSE, Omp.ofRows(unitRows(300, 100), 5), noise(1, 128, 100)),
-        new Work("few atoms", Route.DENSE, Omp.ofRows(unitRows(20, 25), 5), noise(1, 256, 25)),
+        new Work("few atoms", Route.DENSE, Omp.ofRows(unitRows(75, 25), 5), noise(1, 256, 25)),
         new Work("long codes", Route.DENSE, Omp.ofRows(unitRows(256, 40), 20), noise(1, 32, 40)),
         new Work(
             "sparse",

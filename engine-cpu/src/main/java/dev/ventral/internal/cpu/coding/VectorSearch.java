@@ -2,7 +2,6 @@ package dev.ventral.internal.cpu.coding;
 
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
-import static dev.ventral.internal.cpu.core.Simd.PANEL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.MIN;
@@ -39,7 +38,8 @@ abstract class VectorSearch {
   }
 
   static VectorSearch create(Rows gram, int atoms) {
-    return atoms <= PANEL ? new NarrowSearch(gram, atoms) : new WideSearch(gram, atoms);
+    boolean fits = atoms <= NarrowSearch.COLUMNS && NarrowSearch.COLUMNS <= gram.stride();
+    return fits ? new NarrowSearch(gram, atoms) : new WideSearch(gram, atoms);
   }
 
   /** Fills in the finalists of every open lane of the fit. */
