@@ -6,7 +6,6 @@ import dev.ventral.engine.Shape;
 import dev.ventral.engine.op.Correlate;
 import dev.ventral.engine.op.MatMul;
 import dev.ventral.engine.op.Omp;
-import dev.ventral.internal.cpu.core.Arithmetic;
 import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Product;
 import dev.ventral.internal.cpu.core.Rows;
@@ -40,7 +39,7 @@ final class OmpKernel implements HostKernel {
     int atoms = op.atoms().shape().rows();
     int lanes = cpu.arithmetic().lanes();
     grouped = lanes > 1 && (op.sparsity() <= SHORT_CODE || atoms <= FEW_ATOMS);
-    int unit = grouped ? cpu.arithmetic().panelWidth() : Arithmetic.STRIP_VECTORS * lanes;
+    int unit = grouped ? cpu.arithmetic().panelWidth() : cpu.arithmetic().stripWidth();
     gram = Rows.zeros(atoms, Sizes.roundUp(atoms, unit));
     new Product(cpu, MatMul.ROWS_BY_ROWS, op.atoms(), op.atoms()).into(gram);
   }

@@ -14,9 +14,6 @@ import dev.ventral.internal.cpu.window.Scores;
  * one scaled addition. The weights are needed only at the end.
  */
 final class SinglePursuit implements Pursuit {
-  /** A gap after each row, which keeps the rows from falling in the same cache sets. */
-  private static final int GAP = 16;
-
   private final Omp op;
   private final Rows gram;
   private final Arithmetic arithmetic;
@@ -25,9 +22,12 @@ final class SinglePursuit implements Pursuit {
   /** The atoms, padded with zeros to whole strips, as the rows of the Gram matrix are. */
   private final int columns;
 
-  private final Rows rows;
+  private final int stripWidth;
+
+  /** The rows, then one of zeros, as {@link Arithmetic#addEarlierRows} wants them. */
+  private final Rows strips;
+
   private final Rows correlations;
-  private final Rows zeros;
   private final int[] chosen;
 
   /** For each row, one over the squared length of what was left of its atom. */
@@ -45,9 +45,10 @@ final class SinglePursuit implements Pursuit {
     this.arithmetic = arithmetic;
     atoms = op.atoms().shape().rows();
     columns = gram.stride();
-    rows = Rows.zeros(op.sparsity(), columns + GAP);
+    stripWidth = arithmetic.stripWidth();
+    // An odd number of rows keeps the strips from falling in the same cache sets.
+    strips = Rows.zeros(columns / stripWidth, ((op.sparsity() + 1) | 1) * stripWidth);
     correlations = Rows.zeros(1, columns);
-    zeros = Rows.zeros(1, columns);
     chosen = new int[op.sparsity()];
     reciprocals = new float[op.sparsity()];
     weights = new float[op.sparsity()];
@@ -70,7 +71,8 @@ final class SinglePursuit implements Pursuit {
     double share = 1;
     int steps = 0;
     while (steps < op.sparsity() && share > enough) {
-      int atom = steps == 0 ? search(0, zeros) : search(-weights[steps - 1], makeRow(steps - 1));
+      int atom =
+          steps == 0 ? search(0, op.sparsity()) : search(-weights[steps - 1], makeRow(steps - 1));
       float correlation = correlations.data()[correlations.at() + atom];
       float distance = distanceFromSpan(atom, steps);
       if (!(Math.abs(correlation) > threshold && distance > Omp.DEPENDENT)) {
@@ -92,36 +94,41 @@ final class SinglePursuit implements Pursuit {
   /** Returns an atom's squared distance from the span of those chosen, and notes its overlaps. */
   private float distanceFromSpan(int atom, int steps) {
     float distance = 1;
+    int place = placeOf(atom);
     for (int step = 0; step < steps; step++) {
       if (chosen[step] == atom) {
         // A chosen atom wins again only when nothing but rounding is left.
         return 0;
       }
-      float product = rows.data()[rows.start(step) + atom];
+      float product = strips.data()[place + step * stripWidth];
       overlaps[step] = -product * reciprocals[step];
       distance += overlaps[step] * product;
     }
     return distance;
   }
 
-  private Rows makeRow(int step) {
-    arithmetic.addEarlierRows(gram.from(chosen[step], 0), overlaps, rows, step, columns);
-    return rows.from(step, 0);
+  /** Returns where the first row has an atom's value. */
+  private int placeOf(int atom) {
+    return strips.start(atom / stripWidth) + atom % stripWidth;
+  }
+
+  private int makeRow(int step) {
+    arithmetic.addEarlierRows(gram.from(chosen[step], 0), overlaps, strips, step, columns);
+    return step;
   }
 
   /** Adds a weighted row to the residual's correlations, and returns the best atom. */
-  private int search(float weight, Rows row) {
-    return arithmetic.addScaledAndSearch(
-        weight, row.data(), row.at(), correlations.data(), correlations.at(), columns);
+  private int search(float weight, int row) {
+    return arithmetic.addScaledAndSearch(weight, strips, row, correlations, columns);
   }
 
   private void solveBackward(int steps) {
-    for (int step = steps - 2; step >= 0; step--) {
-      float later = 0;
-      for (int after = step + 1; after < steps; after++) {
-        later += rows.data()[rows.start(step) + chosen[after]] * weights[after];
+    for (int step = steps - 1; step > 0; step--) {
+      int place = placeOf(chosen[step]);
+      for (int before = 0; before < step; before++) {
+        weights[before] -=
+            strips.data()[place + before * stripWidth] * reciprocals[before] * weights[step];
       }
-      weights[step] -= later * reciprocals[step];
     }
   }
 }

@@ -10,9 +10,6 @@ public interface Arithmetic {
   /** Products are computed for this many rows at once. */
   int TILE_ROWS = 4;
 
-  /** The vectors that {@link #addEarlierRows} sums at once. */
-  int STRIP_VECTORS = 8;
-
   /** Names the implementation and whatever about it shapes the bits of results. */
   String name();
 
@@ -21,6 +18,9 @@ public interface Arithmetic {
 
   /** Returns the columns of a panel. */
   int panelWidth();
+
+  /** Returns the columns of a strip, which {@link #addEarlierRows} sums at once. */
+  int stripWidth();
 
   /** Returns how a left factor must lie, which {@link LeftFactors} sees to. */
   default LeftLayout leftLayout() {
@@ -59,16 +59,19 @@ public interface Arithmetic {
   void combine(float xWeight, Rows x, float yWeight, Rows y, Rows out, int length);
 
   /**
-   * Sets one row to the first row of {@code start} plus each row before it, times its weight. The
-   * columns are a multiple of {@link #STRIP_VECTORS} vectors.
+   * Sets one row of a matrix to the first row of {@code start} plus each row before it, times its
+   * weight. So that it is read in order, the matrix lies in strips of {@link #stripWidth} columns.
+   *
+   * @param strips a row for each strip, which holds that strip's part of every row of the matrix
+   * @param columns whole strips
    */
-  void addEarlierRows(Rows start, float[] weights, Rows rows, int row, int columns);
+  void addEarlierRows(Rows start, float[] weights, Rows strips, int row, int columns);
 
   /**
-   * Does as {@link #addScaled} to runs of whole strips, and returns the first place of the largest
-   * magnitude in that of y.
+   * Adds {@code weight} times one row of such a matrix to the first row of y, and returns the first
+   * place of its largest magnitude.
    */
-  int addScaledAndSearch(float weight, float[] x, int xAt, float[] y, int yAt, int length);
+  int addScaledAndSearch(float weight, Rows strips, int row, Rows y, int columns);
 
   /** Replaces each x of a run by {@code (x + shift) * scale}. */
   void shiftAndScale(float[] x, int at, int length, float shift, float scale);

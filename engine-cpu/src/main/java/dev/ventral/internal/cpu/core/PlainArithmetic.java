@@ -20,6 +20,11 @@ class PlainArithmetic implements Arithmetic {
   }
 
   @Override
+  public int stripWidth() {
+    return WIDTH;
+  }
+
+  @Override
   public void multiply(Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
     float[] a = left.data();
     float[] b = panel.data();
@@ -78,21 +83,28 @@ class PlainArithmetic implements Arithmetic {
   }
 
   @Override
-  public void addEarlierRows(Rows start, float[] weights, Rows rows, int row, int columns) {
-    start.copyTo(rows.from(row, 0), 1, columns);
-    for (int i = 0; i < row; i++) {
-      addScaled(weights[i], rows.data(), rows.start(i), rows.data(), rows.start(row), columns);
+  public void addEarlierRows(Rows start, float[] weights, Rows strips, int row, int columns) {
+    float[] x = strips.data();
+    for (int strip = 0; strip < columns / WIDTH; strip++) {
+      int first = strips.start(strip);
+      System.arraycopy(start.data(), start.at() + strip * WIDTH, x, first + row * WIDTH, WIDTH);
+      for (int i = 0; i < row; i++) {
+        addScaled(weights[i], x, first + i * WIDTH, x, first + row * WIDTH, WIDTH);
+      }
     }
   }
 
   @Override
-  public int addScaledAndSearch(float weight, float[] x, int xAt, float[] y, int yAt, int length) {
-    addScaled(weight, x, xAt, y, yAt, length);
+  public int addScaledAndSearch(float weight, Rows strips, int row, Rows y, int columns) {
+    for (int strip = 0; strip < columns / WIDTH; strip++) {
+      int from = strips.start(strip) + row * WIDTH;
+      addScaled(weight, strips.data(), from, y.data(), y.at() + strip * WIDTH, WIDTH);
+    }
     int best = 0;
     float largest = 0;
-    for (int i = 0; i < length; i++) {
-      if (Math.abs(y[yAt + i]) > largest) {
-        largest = Math.abs(y[yAt + i]);
+    for (int i = 0; i < columns; i++) {
+      if (Math.abs(y.data()[y.at() + i]) > largest) {
+        largest = Math.abs(y.data()[y.at() + i]);
         best = i;
       }
     }

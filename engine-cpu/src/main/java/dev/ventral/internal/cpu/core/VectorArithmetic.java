@@ -42,6 +42,11 @@ final class VectorArithmetic extends PlainArithmetic {
   }
 
   @Override
+  public int stripWidth() {
+    return STRIP;
+  }
+
+  @Override
   public LeftLayout leftLayout() {
     return VectorTile.LAYOUT;
   }
@@ -160,31 +165,33 @@ final class VectorArithmetic extends PlainArithmetic {
   }
 
   @Override
-  public void addEarlierRows(Rows start, float[] weights, Rows rows, int row, int columns) {
-    for (int done = 0; done < columns; done += STRIP) {
-      // Going back and forth starts each call on the columns that the last left in cache.
-      int column = row % 2 == 0 ? done : columns - STRIP - done;
+  public void addEarlierRows(Rows start, float[] weights, Rows strips, int row, int columns) {
+    int count = columns / STRIP;
+    for (int done = 0; done < count; done++) {
+      // Going back and forth starts each call on the strips that the last left in cache.
+      int strip = row % 2 == 0 ? done : count - 1 - done;
       VectorStrips.addRows(
           start.data(),
-          start.at() + column,
+          start.at() + strip * STRIP,
           weights,
           row,
-          rows.data(),
-          rows.at() + column,
-          rows.stride());
+          strips.data(),
+          strips.start(strip));
     }
   }
 
   @Override
-  public int addScaledAndSearch(float weight, float[] x, int xAt, float[] y, int yAt, int length) {
+  public int addScaledAndSearch(float weight, Rows strips, int row, Rows y, int columns) {
     long best = 0;
-    for (int column = 0; column < length; column += STRIP) {
-      long bits = VectorStrips.addScaled(weight, x, xAt + column, y, yAt + column);
+    for (int column = 0; column < columns; column += STRIP) {
+      int from = strips.start(column / STRIP) + row * STRIP;
+      long bits = VectorStrips.addScaled(weight, strips.data(), from, y.data(), y.at() + column);
       // One number orders strips by magnitude and then by place, with no branch to mispredict.
-      best = Math.max(best, bits << Integer.SIZE | (length - column));
+      best = Math.max(best, bits << Integer.SIZE | (columns - column));
     }
-    int column = length - (int) best;
-    return column + VectorStrips.firstWithMagnitude(y, yAt + column, (int) (best >> Integer.SIZE));
+    int column = columns - (int) best;
+    int bits = (int) (best >> Integer.SIZE);
+    return column + VectorStrips.firstWithMagnitude(y.data(), y.at() + column, bits);
   }
 
   @Override

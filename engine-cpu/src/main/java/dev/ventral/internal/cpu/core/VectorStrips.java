@@ -2,6 +2,7 @@ package dev.ventral.internal.cpu.core;
 
 import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
+import static dev.ventral.internal.cpu.core.Simd.INDEX;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
@@ -11,9 +12,9 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
-/** Loops over rows that are whole strips of {@link Arithmetic#STRIP_VECTORS} vectors. */
+/** Loops over rows that are whole strips of eight vectors. */
 final class VectorStrips {
-  static final int STRIP = Arithmetic.STRIP_VECTORS * LANES;
+  static final int STRIP = 8 * LANES;
 
   private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
 
@@ -27,8 +28,8 @@ final class VectorStrips {
    * earlier row, times its weight.
    */
   static void addRows(
-      float[] start, int startAt, float[] weights, int count, float[] x, int first, int stride) {
-    int to = first + count * stride;
+      float[] start, int startAt, float[] weights, int count, float[] x, int first) {
+    int to = first + count * STRIP;
     if (count == 0) {
       System.arraycopy(start, startAt, x, to, STRIP);
       return;
@@ -42,9 +43,9 @@ final class VectorStrips {
     FloatVector s6 = fromArray(FLOATS, start, startAt + 6 * LANES);
     FloatVector s7 = fromArray(FLOATS, start, startAt + 7 * LANES);
     int row = 0;
-    int at = first - stride;
+    int at = first - STRIP;
     do {
-      at += stride;
+      at = (at + STRIP) & INDEX;
       FloatVector weight = broadcast(FLOATS, weights[row]);
       s0 = fromArray(FLOATS, x, at).fma(weight, s0);
       s1 = fromArray(FLOATS, x, at + LANES).fma(weight, s1);
