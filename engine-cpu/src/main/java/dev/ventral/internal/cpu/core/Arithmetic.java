@@ -3,8 +3,8 @@ package dev.ventral.internal.cpu.core;
 /**
  * The inner loops, in the Vector API or as plain Java. Thread-safe.
  *
- * <p>A <i>panel</i> is a matrix of {@link #panelWidth} columns, best with no gap between its rows.
- * Every sum is taken in an order that depends only on the arguments' sizes.
+ * <p>A <i>panel</i> is a matrix of {@link #panelWidth} columns with no gap between its rows. Every
+ * sum is taken in an order that depends only on the arguments' sizes.
  */
 public interface Arithmetic {
   /** Products are computed for this many rows at once. */
@@ -34,8 +34,11 @@ public interface Arithmetic {
    *
    * <p>Both {@code left} and {@code out} must have room for {@code rows} rounded up to {@link
    * #TILE_ROWS}. The extra rows may hold anything, and may be overwritten in {@code out}.
+   *
+   * @param ahead how many values further on the next product's panel lies, which may be fetched
+   *     meanwhile; 0 if it needs no fetching
    */
-  void multiply(Rows left, int rows, int depth, Rows panel, Rows out, boolean add);
+  void multiply(Rows left, int rows, int depth, Rows panel, int ahead, Rows out, boolean add);
 
   /**
    * Adds to {@code panelWidth} values of {@code out} the sum, over entries {@code from} up to

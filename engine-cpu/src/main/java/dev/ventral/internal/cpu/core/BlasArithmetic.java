@@ -42,7 +42,8 @@ final class BlasArithmetic extends PlainArithmetic {
   }
 
   @Override
-  public void multiply(Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
+  public void multiply(
+      Rows left, int rows, int depth, Rows panel, int ahead, Rows out, boolean add) {
     Staging staging = Objects.requireNonNullElseGet(idle.poll(), Staging::new);
     for (int row = 0; row < rows; row += BLOCK) {
       int m = Math.min(BLOCK, rows - row);
@@ -52,7 +53,7 @@ final class BlasArithmetic extends PlainArithmetic {
       for (int done = 0; done < depth; done += BLOCK) {
         int k = Math.min(BLOCK, depth - done);
         stage(left.from(row, done), m, k, staging.left);
-        stage(panel.from(done, 0), k, WIDTH, staging.panel);
+        staging.panel.put(0, panel.data(), panel.start(done), k * WIDTH);
         sgemm(staging, m, k, add || done > 0 ? 1 : 0);
       }
       for (int i = 0; i < m; i++) {

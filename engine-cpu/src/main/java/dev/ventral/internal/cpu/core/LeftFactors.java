@@ -65,15 +65,21 @@ public final class LeftFactors implements AutoCloseable {
 
   /** Sets {@code out} to the product of one matrix and a panel, or adds the product to it. */
   public void multiply(int index, Rows panel, Rows out, boolean add) {
-    multiply(index, rows, panel, out, add);
+    multiply(index, rows, panel, 0, out, add);
   }
 
-  /** Does likewise with only the first rows of the matrix. */
-  void multiply(int index, int wanted, Rows panel, Rows out, boolean add) {
+  /** Sets {@code out} likewise, and meanwhile fetches the panel that follows this one in memory. */
+  public void multiplyInTurn(int index, Rows panel, Rows out) {
+    multiply(index, rows, panel, depth * panel.stride(), out, false);
+  }
+
+  /** Takes only the first rows of the matrix, and fetches as {@link Arithmetic#multiply} does. */
+  void multiply(int index, int wanted, Rows panel, int ahead, Rows out, boolean add) {
     for (int slice = 0; slice < slices; slice++) {
       Rows part = panel.from(slice * sliceDepth, 0);
       cpu.arithmetic()
-          .multiply(slice(index, slice), wanted, depthOf(slice), part, out, add || slice > 0);
+          .multiply(
+              slice(index, slice), wanted, depthOf(slice), part, ahead, out, add || slice > 0);
     }
   }
 

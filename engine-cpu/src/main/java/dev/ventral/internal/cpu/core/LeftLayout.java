@@ -1,5 +1,7 @@
 package dev.ventral.internal.cpu.core;
 
+import static dev.ventral.internal.cpu.core.Prefetch.LINE;
+
 /**
  * How an {@link Arithmetic} wants the left factor of a product to lie: in slices of its columns.
  * With a fixed stride, one index serves all the rows of a tile.
@@ -11,8 +13,6 @@ package dev.ventral.internal.cpu.core;
 public record LeftLayout(int sliceDepth, int sliceStride) {
   /** The columns of a left factor that stay in the second-level cache while the panels pass. */
   private static final int CACHED_DEPTH = 384;
-
-  private static final int LINE = 16;
 
   /** Takes rows as they lie. */
   static final LeftLayout ANY = new LeftLayout(CACHED_DEPTH, 0);

@@ -4,6 +4,8 @@ import dev.ventral.engine.Array;
 
 /** Filters, or atoms, laid out for products: as the columns of panels, padded with zeros. */
 public final class Panels {
+  private static final int CACHED_VALUES = 1 << 16;
+
   private final CpuResources cpu;
   private final int depth;
   private final int step;
@@ -32,6 +34,11 @@ public final class Panels {
     return count * values.stride();
   }
 
+  /** Returns whether the panels are small enough to stay in cache from one product to the next. */
+  public boolean staysInCache() {
+    return values.data().length <= Rows.ALIGNED + CACHED_VALUES;
+  }
+
   /** Returns one panel, {@code [depth, panelWidth]}. */
   public Rows panel(int index) {
     return values.from(index * depth, 0);
@@ -56,8 +63,10 @@ public final class Panels {
   void multiplyPart(Rows part, int rows, int first, Rows out) {
     try (LeftFactors left = LeftFactors.of(cpu, part, rows, Math.min(step, depth - first))) {
       for (int index = 0; index < count; index++) {
-        left.multiply(
-            0, panel(index).from(first, 0), out.from(0, index * values.stride()), first > 0);
+        Rows panel = panel(index).from(first, 0);
+        int next = index + 1 < count ? panel(index + 1).start(first) : values.start(first + step);
+        int ahead = staysInCache() ? 0 : next - panel.at();
+        left.multiply(0, rows, panel, ahead, out.from(0, index * values.stride()), first > 0);
       }
     }
   }

@@ -25,7 +25,8 @@ class PlainArithmetic implements Arithmetic {
   }
 
   @Override
-  public void multiply(Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
+  public void multiply(
+      Rows left, int rows, int depth, Rows panel, int ahead, Rows out, boolean add) {
     float[] a = left.data();
     float[] b = panel.data();
     float[] c = out.data();

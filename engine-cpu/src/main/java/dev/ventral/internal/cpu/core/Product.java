@@ -67,7 +67,7 @@ public final class Product {
         for (int column = 0; column < breadth; column += width) {
           int needed = diagonal ? Math.min(column + width, breadth) : height;
           Rows panel = panels.from(column / width * length, 0);
-          packed.multiply(0, needed, panel, sums.from(0, column), done > 0);
+          packed.multiply(0, needed, panel, 0, sums.from(0, column), done > 0);
         }
       }
     }

@@ -52,49 +52,39 @@ final class VectorArithmetic extends PlainArithmetic {
   }
 
   @Override
-  public void multiply(Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
+  public void multiply(
+      Rows left, int rows, int depth, Rows panel, int ahead, Rows out, boolean add) {
     VectorTile.checkLengths(left.data(), panel.data(), out.data());
-    if (WIDE) {
-      multiplyWide(left, rows, depth, panel, out, add);
-    } else {
-      multiplyNarrow(left, rows, depth, panel, out, add);
-    }
-  }
-
-  private static void multiplyWide(
-      Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
-    for (int row = 0; row < rows; row += TILE_ROWS) {
-      VectorTile.wide(
-          left.data(),
-          left.start(row),
-          depth,
-          panel.data(),
-          panel.at(),
-          panel.stride(),
-          out.data(),
-          out.start(row),
-          out.stride(),
-          add);
-    }
-  }
-
-  private static void multiplyNarrow(
-      Rows left, int rows, int depth, Rows panel, Rows out, boolean add) {
-    for (int row = 0; row < rows; row += VectorTile.NARROW_ROWS) {
-      // The last tile moves up to end with the rows.
-      int top = Math.min(row, Math.max(0, rows - VectorTile.NARROW_ROWS));
-      VectorTile.narrow(
-          left.data(),
-          left.start(top),
-          depth,
-          panel.data(),
-          panel.at(),
-          panel.stride(),
-          out.data(),
-          out.start(top),
-          out.stride(),
-          row - top,
-          add);
+    int height = WIDE ? TILE_ROWS : VectorTile.NARROW_ROWS;
+    int share = ahead == 0 ? 0 : Prefetch.share(depth * PANEL, Sizes.pieces(rows, height));
+    for (int row = 0, next = panel.at() + ahead; row < rows; row += height, next += share) {
+      Prefetch.run(panel.data(), next, share);
+      if (WIDE) {
+        VectorTile.wide(
+            left.data(),
+            left.start(row),
+            depth,
+            panel.data(),
+            panel.at(),
+            out.data(),
+            out.start(row),
+            out.stride(),
+            add);
+      } else {
+        // The last tile moves up to end with the rows.
+        int top = Math.min(row, Math.max(0, rows - height));
+        VectorTile.narrow(
+            left.data(),
+            left.start(top),
+            depth,
+            panel.data(),
+            panel.at(),
+            out.data(),
+            out.start(top),
+            out.stride(),
+            row - top,
+            add);
+      }
     }
   }
 

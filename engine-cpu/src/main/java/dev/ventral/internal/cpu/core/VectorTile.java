@@ -42,7 +42,6 @@ final class VectorTile {
       int depth,
       float[] b,
       int bAt,
-      int bStride,
       float[] c,
       int cAt,
       int cStride,
@@ -53,10 +52,10 @@ final class VectorTile {
     FloatVector c20 = zero, c21 = zero, c22 = zero, c23 = zero, c24 = zero;
     FloatVector c30 = zero, c31 = zero, c32 = zero, c33 = zero, c34 = zero;
     int end = (aAt + depth) & (INDEX / 2);
-    int at = bAt - bStride;
+    int at = bAt - PANEL;
     int k = aAt & (INDEX / 2);
     do {
-      at = (at + bStride) & INDEX;
+      at = (at + PANEL) & INDEX;
       FloatVector b0 = fromArray(FLOATS, b, at);
       FloatVector b1 = fromArray(FLOATS, b, at + LANES);
       FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);
@@ -155,7 +154,6 @@ final class VectorTile {
       int depth,
       float[] b,
       int bAt,
-      int bStride,
       float[] c,
       int cAt,
       int cStride,
@@ -166,10 +164,10 @@ final class VectorTile {
     FloatVector c10 = zero, c11 = zero, c12 = zero;
     FloatVector c20 = zero, c21 = zero, c22 = zero;
     int end = (aAt + depth) & (INDEX / 2);
-    int at = bAt - bStride;
+    int at = bAt - PANEL;
     int k = aAt & (INDEX / 2);
     do {
-      at = (at + bStride) & INDEX;
+      at = (at + PANEL) & INDEX;
       FloatVector b0 = fromArray(FLOATS, b, at);
       FloatVector b1 = fromArray(FLOATS, b, at + LANES);
       FloatVector b2 = fromArray(FLOATS, b, at + 2 * LANES);

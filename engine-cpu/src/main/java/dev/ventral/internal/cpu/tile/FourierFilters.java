@@ -176,7 +176,7 @@ public final class FourierFilters implements TiledFilters {
     Rows sums = Rows.scratch(cpu.buffers(), couples.length * rows, PANEL);
     for (int couple = 0; couple < couples.length; couple++) {
       Rows filters = spectra.from((panel * couples.length + couple) * 2 * channels, 0);
-      inputs.multiply(couple, filters, sums.from(couple * rows, 0), false);
+      inputs.multiplyInTurn(couple, filters, sums.from(couple * rows, 0));
     }
     int tileRows = windows * windows;
     try (Fourier fourier = new Fourier(cpu.buffers(), side)) {

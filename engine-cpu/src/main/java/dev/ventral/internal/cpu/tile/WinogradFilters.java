@@ -136,7 +136,7 @@ public final class WinogradFilters implements TiledFilters {
     Rows sums = Rows.scratch(cpu.buffers(), (padded + 1) * tileRows, width);
     for (int plane = 0; plane < PLANES; plane++) {
       Rows filters = weights.from((panel * PLANES + plane) * channels, 0);
-      inputs.multiply(plane, filters, sums.from(plane, 0).every(tileRows), false);
+      inputs.multiplyInTurn(plane, filters, sums.from(plane, 0).every(tileRows));
     }
 
     Rows half = sums.from(padded * tileRows, 0);

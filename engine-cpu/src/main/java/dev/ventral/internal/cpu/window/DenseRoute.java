@@ -20,7 +20,6 @@ final class DenseRoute {
   /** Few enough windows that their scores stay in cache beside small filters. */
   private static final int SMALL_BLOCK = 32;
 
-  private static final int CACHED_FILTER_VALUES = 1 << 16;
   private static final int SMALL_BLOCKS_PER_TASK = 32;
 
   private final CpuResources cpu;
@@ -36,7 +35,7 @@ final class DenseRoute {
   void run(int[] wanted, Correlator.Screen screen, Consumer<Scores> consumer) {
     int count = wanted.length;
     int length = reader.grid().length();
-    boolean small = (long) length * panels.columns() <= CACHED_FILTER_VALUES;
+    boolean small = panels.staysInCache();
     int limit = Math.min(small ? SMALL_BLOCK : LARGE_BLOCK, 1 + MOST_BLOCK_VALUES / length);
     int block = Sizes.roundUp(Sizes.even(count, limit), Arithmetic.TILE_ROWS);
     cpu.workers()

@@ -5,6 +5,7 @@ import dev.ventral.engine.op.Correlate;
 import dev.ventral.internal.cpu.core.Arithmetic;
 import dev.ventral.internal.cpu.core.CpuResources;
 import dev.ventral.internal.cpu.core.Panels;
+import dev.ventral.internal.cpu.core.Prefetch;
 import dev.ventral.internal.cpu.core.Rows;
 import dev.ventral.internal.cpu.core.Sizes;
 import java.util.Arrays;
@@ -85,7 +86,7 @@ final class SparseRoute {
       int width = cpu.arithmetic().panelWidth();
       for (int panel = 0; panel < panels.count(); panel++) {
         for (int slice = 0; slice < slices; slice++) {
-          accumulate(panels.panel(panel), slice * rows, products.from(0, panel * width));
+          accumulate(panels.panel(panel), slice, products.from(0, panel * width));
         }
       }
       Scores scores = new Scores(products, rows);
@@ -96,11 +97,17 @@ final class SparseRoute {
       cpu.buffers().give(products.data());
     }
 
-    private void accumulate(Rows panel, int firstRun, Rows out) {
+    /** Meanwhile fetches the next slice in order, since its entries would jump about in it. */
+    private void accumulate(Rows panel, int slice, Rows out) {
       Arithmetic arithmetic = cpu.arithmetic();
-      for (int row = 0; row < rows; row++) {
-        int from = starts[firstRun + row];
-        int to = starts[firstRun + row + 1];
+      int depth = Math.min(1 << sliceBits, grid.length());
+      boolean worthFetching = offsets.length >= grid.length() && !panels.staysInCache();
+      int share = worthFetching ? Prefetch.share(depth * panel.stride(), rows) : 0;
+      long next = panel.start((int) Math.min((slice + 1L) * depth, grid.length()));
+      for (int row = 0; row < rows; row++, next += share) {
+        Prefetch.run(panel.data(), next, share);
+        int from = starts[slice * rows + row];
+        int to = starts[slice * rows + row + 1];
         if (from < to) {
           arithmetic.accumulate(
               offsets, weights, from, to, panel.data(), panel.at(), out.data(), out.start(row));
