@@ -12,8 +12,8 @@ import jdk.incubator.vector.VectorSpecies;
  *
  * <p>It must also know a vector's class when it compiles a store. It usually bets on the class that
  * it has seen, but stops betting in a method whose inlined calls have together lost 100 bets, which
- * the Vector API's shared checks reach in about twenty operations. So longer methods store through
- * {@link #EXACT}.
+ * the Vector API's shared checks reach in about twenty operations. A short method can be inlined
+ * into such a one, so every store goes through {@link #EXACT}.
  *
  * <p>Loops that carry many sums step their offsets first and test at the end. With a path round the
  * loop, or work after the test, C2 copies sums between registers in some compilations. They mask
