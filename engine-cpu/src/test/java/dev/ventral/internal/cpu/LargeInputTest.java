@@ -123,6 +123,25 @@ class LargeInputTest {
         .isEqualTo(run(1, Route.DENSE, uneven, signals));
   }
 
+  /** The counts lie on either side of the most atoms that are searched in registers. */
+  @ParameterizedTest
+  @ValueSource(ints = {20, 72, 75, 80, 81, 300})
+  void theFirstOfEqualAtomsWinsWhereverTheyLie(int count) {
+    int distinct = count - 9;
+    Array atoms = unitRows(count, 25);
+    for (int copy = distinct; copy < count; copy++) {
+      int original = (copy - distinct) * distinct / 9;
+      System.arraycopy(atoms.data(), original * 25, atoms.data(), copy * 25, 25);
+    }
+    for (int sparsity : new int[] {2, 12}) {
+      Array codes = run(1, Route.DENSE, Omp.ofRows(atoms, sparsity), atoms).get(0);
+      for (int signal = 0; signal < count; signal++) {
+        int first = signal < distinct ? signal : (signal - distinct) * distinct / 9;
+        assertThat(codes.get(signal, first)).isCloseTo(1, within(1e-4f));
+      }
+    }
+  }
+
   @Test
   void productsOfManyBlocksMatchTheReference() {
     Array tall = noise(1, 430, 270);

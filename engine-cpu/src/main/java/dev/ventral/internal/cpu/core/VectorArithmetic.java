@@ -55,6 +55,8 @@ final class VectorArithmetic extends PlainArithmetic {
   public void multiply(
       Rows left, int rows, int depth, Rows panel, int ahead, Rows out, boolean add) {
     VectorTile.checkLengths(left.data(), panel.data(), out.data());
+    float[] old = add ? out.data() : VectorTile.ZEROS;
+    int kept = add ? Simd.INDEX : 0;
     int height = WIDE ? TILE_ROWS : VectorTile.NARROW_ROWS;
     int share = ahead == 0 ? 0 : Prefetch.share(depth * PANEL, Sizes.pieces(rows, height));
     for (int row = 0, next = panel.at() + ahead; row < rows; row += height, next += share) {
@@ -69,7 +71,8 @@ final class VectorArithmetic extends PlainArithmetic {
             out.data(),
             out.start(row),
             out.stride(),
-            add);
+            old,
+            kept);
       } else {
         // The last tile moves up to end with the rows.
         int top = Math.min(row, Math.max(0, rows - height));
@@ -83,7 +86,8 @@ final class VectorArithmetic extends PlainArithmetic {
             out.start(top),
             out.stride(),
             row - top,
-            add);
+            old,
+            kept);
       }
     }
   }

@@ -13,8 +13,11 @@ import jdk.incubator.vector.FloatVector;
 
 /**
  * The micro-kernels of every product: a few rows times one panel, with all the sums in registers.
- * Each sets {@code c} to {@code a b}, or adds that to it. Sum {@code cRV} is vector V of row R. See
- * {@link Simd} for their form.
+ * Sum {@code cRV} is vector V of row R. See {@link Simd} for their form.
+ *
+ * <p>Each sets {@code c} to {@code a b} plus {@code old}, whose indices are those of {@code c}
+ * masked by {@code kept}. The caller gives {@code c} and {@link Simd#INDEX} to add to it, or {@link
+ * #ZEROS} and 0. With a branch here, C2 would compile a tile again when it was first taken.
  */
 final class VectorTile {
   static final int NARROW_ROWS = 3;
@@ -22,8 +25,7 @@ final class VectorTile {
 
   private static final int STRIDE = LAYOUT.sliceStride();
 
-  /** What the sums are added to if not to {@code c}. A second way out would double the code. */
-  private static final float[] ZEROS = new float[PANEL];
+  static final float[] ZEROS = new float[PANEL];
 
   private VectorTile() {}
 
@@ -45,7 +47,8 @@ final class VectorTile {
       float[] c,
       int cAt,
       int cStride,
-      boolean add) {
+      float[] old,
+      int kept) {
     FloatVector zero = FloatVector.zero(FLOATS);
     FloatVector c00 = zero, c01 = zero, c02 = zero, c03 = zero, c04 = zero;
     FloatVector c10 = zero, c11 = zero, c12 = zero, c13 = zero, c14 = zero;
@@ -91,8 +94,6 @@ final class VectorTile {
     int c2 = (c1 + cStride) & INDEX;
     int c3 = (c2 + cStride) & INDEX;
     FloatVector one = broadcast(FLOATS, 1f);
-    float[] old = add ? c : ZEROS;
-    int kept = add ? INDEX : 0;
     EXACT.cast(one.fma(c00, fromArray(FLOATS, old, (c0 & kept)))).intoArray(c, c0);
     EXACT.cast(one.fma(c01, fromArray(FLOATS, old, (c0 & kept) + LANES))).intoArray(c, c0 + LANES);
     EXACT
@@ -158,7 +159,8 @@ final class VectorTile {
       int cAt,
       int cStride,
       int done,
-      boolean add) {
+      float[] old,
+      int kept) {
     FloatVector zero = FloatVector.zero(FLOATS);
     FloatVector c00 = zero, c01 = zero, c02 = zero;
     FloatVector c10 = zero, c11 = zero, c12 = zero;
@@ -190,8 +192,6 @@ final class VectorTile {
     int c1 = (cAt + Math.max(1, done) * cStride) & INDEX;
     int c2 = (cAt + 2 * cStride) & INDEX;
     FloatVector one = broadcast(FLOATS, 1f);
-    float[] old = add ? c : ZEROS;
-    int kept = add ? INDEX : 0;
     FloatVector t00 = one.fma(c00, fromArray(FLOATS, old, (c0 & kept)));
     FloatVector t01 = one.fma(c01, fromArray(FLOATS, old, (c0 & kept) + LANES));
     FloatVector t02 = one.fma(c02, fromArray(FLOATS, old, (c0 & kept) + 2 * LANES));
