@@ -52,7 +52,9 @@ class BoxingTest {
   }
 
   private static List<Work> works() {
-    Omp patches = new Omp(unitRows(160, 64), Window.of(8, 1), Conditioning.NONE, 1, 0, 0);
+    // Each of the Fourier route's many small products may allocate a few views, so it gets few
+    // atoms.
+    Omp patches = new Omp(unitRows(40, 64), Window.of(8, 1), Conditioning.NONE, 1, 0, 0);
     return List.of(
         new Work("many atoms", Route.DENSE, Omp.ofRows(unitRows(300, 100), 5), noise(1, 128, 100)),
         new Work("few atoms", Route.DENSE, Omp.ofRows(unitRows(75, 25), 5), noise(1, 256, 25)),
