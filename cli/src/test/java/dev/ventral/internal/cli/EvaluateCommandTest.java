@@ -33,8 +33,18 @@ class EvaluateCommandTest {
     Path data = Samples.photos(here, 10);
     Path wrong = Samples.stripes(data.resolve("level/wrong.png"), false, 100);
     Path results = here.resolve("out/results.csv");
+    // Perfect stripes are full of near-ties, which cpu breaks differently at each vector width.
     Run run =
-        Run.of("evaluate", data, "--config", recipe, "--predictions", results, "--report", here);
+        Run.of(
+            "evaluate",
+            data,
+            "--engine=reference",
+            "--config",
+            recipe,
+            "--predictions",
+            results,
+            "--report",
+            here);
 
     assertThat(run.succeeded().out())
         .contains("21 test images in 5 folds", "Overall: 95.2%", "Weakest: level 90.9%")
