@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 public abstract class HostEngine implements Engine {
   private final AtomicLong liveBytes = new AtomicLong();
   private final Set<HostPlan> plans = ConcurrentHashMap.newKeySet();
+  private final SpareArrays spares = new SpareArrays();
   private volatile boolean closed;
 
   /** Prepares an operation, or throws {@link UnsupportedOperationException}. */
@@ -70,6 +71,10 @@ public abstract class HostEngine implements Engine {
       throw new IllegalStateException("the plan of " + plan.op() + " is closed");
     }
     return own.kernel;
+  }
+
+  SpareArrays spares() {
+    return spares;
   }
 
   void account(long bytes) {

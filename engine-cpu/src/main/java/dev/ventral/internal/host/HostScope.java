@@ -35,14 +35,14 @@ final class HostScope implements Scope {
         sparse.validate();
       }
     }
-    return hold(items);
+    return hold(items, false);
   }
 
-  private Tensor hold(List<? extends HostArray> items) {
+  private Tensor hold(List<? extends HostArray> items, boolean reusable) {
     if (closed) {
       throw new IllegalStateException("the scope is closed");
     }
-    Tensor tensor = new HostTensor(items.stream().map(HostArray::shape).toList());
+    Tensor tensor = new HostTensor(items.stream().map(HostArray::shape).toList(), reusable);
     contents.put(tensor, List.copyOf(items));
     engine.account(bytes(items));
     return tensor;
@@ -58,9 +58,8 @@ final class HostScope implements Scope {
       engine.forEachItem(
           shapes.size(),
           item -> {
-            List<? extends HostArray> results =
-                kernel.run(
-                    batches.stream().map(batch -> batch.get(item)).toList(), shapes.get(item));
+            List<HostArray> operands = batches.stream().map(batch -> batch.get(item)).toList();
+            List<? extends HostArray> results = compute(kernel, operands, shapes.get(item));
             for (int output = 0; output < outputs.length; output++) {
               outputs[output][item] = results.get(output);
             }
@@ -68,23 +67,38 @@ final class HostScope implements Scope {
     } catch (OutOfMemoryError e) {
       throw Shortage.of(plan.op(), shapes, engine.liveBytes());
     }
-    return Stream.of(outputs).map(items -> hold(List.of(items))).toList();
+    boolean reusable = kernel instanceof FillingKernel;
+    return Stream.of(outputs).map(items -> hold(List.of(items), reusable)).toList();
+  }
+
+  private List<? extends HostArray> compute(
+      HostKernel kernel, List<HostArray> inputs, List<Shape> outputs) {
+    return kernel instanceof FillingKernel filling
+        ? List.of(filling.filled(inputs, engine.spares().take(outputs.get(0))))
+        : kernel.run(inputs, outputs);
   }
 
   @Override
   public List<ResidentArray> keep(Tensor tensor) {
-    return itemsOf(tensor).stream().map(ResidentArray::of).toList();
+    return handOut(tensor).stream().map(ResidentArray::of).toList();
   }
 
   @Override
   public Tensor stack(Tensor tensor) {
-    return hold(List.of(HostArray.stack(itemsOf(tensor))));
+    return hold(List.of(HostArray.stack(handOut(tensor))), false);
   }
 
   @Override
   public void close() {
     closed = true;
     List.copyOf(contents.keySet()).forEach(Tensor::close);
+  }
+
+  /** Returns the items for a use that may outlive their tensor. */
+  private List<HostArray> handOut(Tensor tensor) {
+    List<HostArray> items = itemsOf(tensor);
+    ((HostTensor) tensor).reusable = false;
+    return items;
   }
 
   private List<HostArray> itemsOf(Tensor tensor) {
@@ -105,8 +119,14 @@ final class HostScope implements Scope {
   private final class HostTensor implements Tensor {
     private final List<Shape> shapes;
 
-    HostTensor(List<Shape> shapes) {
+    /**
+     * Whether the engine made the arrays and no caller has had them, so that it can use them again.
+     */
+    private boolean reusable;
+
+    HostTensor(List<Shape> shapes, boolean reusable) {
       this.shapes = shapes;
+      this.reusable = reusable;
     }
 
     HostScope owner() {
@@ -120,12 +140,12 @@ final class HostScope implements Scope {
 
     @Override
     public Array read(int item) {
-      return itemsOf(this).get(item).dense();
+      return handOut(this).get(item).dense();
     }
 
     @Override
     public SparseArray readSparse(int item) {
-      return itemsOf(this).get(item).sparse();
+      return handOut(this).get(item).sparse();
     }
 
     @Override
@@ -133,6 +153,9 @@ final class HostScope implements Scope {
       List<HostArray> items = contents.remove(this);
       if (items != null) {
         engine.account(-bytes(items));
+        if (reusable) {
+          items.forEach(item -> engine.spares().give(item.dense()));
+        }
       }
     }
   }

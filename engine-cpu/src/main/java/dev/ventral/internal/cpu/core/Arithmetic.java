@@ -10,6 +10,9 @@ public interface Arithmetic {
   /** Products are computed for this many rows at once. */
   int TILE_ROWS = 4;
 
+  /** A {@link #copy} is quickest for a multiple of this many rows. */
+  int COPIED_ROWS = 3;
+
   /** Names the implementation and whatever about it shapes the bits of results. */
   String name();
 
@@ -75,6 +78,11 @@ public interface Arithmetic {
    * place of its largest magnitude.
    */
   int addScaledAndSearch(float weight, Rows strips, int row, Rows y, int columns);
+
+  /** Copies a block that may be too large for the nearer caches into another array. */
+  default void copy(Rows source, Rows target, int rows, int columns) {
+    source.copyTo(target, rows, columns);
+  }
 
   /** Replaces each x of a run by {@code (x + shift) * scale}. */
   void shiftAndScale(float[] x, int at, int length, float shift, float scale);

@@ -2,6 +2,7 @@ package dev.ventral.internal.cpu.core;
 
 import dev.ventral.engine.Array;
 import dev.ventral.engine.op.MatMul;
+import java.util.Arrays;
 
 /** The product of two matrices, computed in square blocks by all the workers. */
 public final class Product {
@@ -34,12 +35,16 @@ public final class Product {
     symmetric = this.left.equals(this.right) && op.transposeLeft() != op.transposeRight();
   }
 
-  /** Writes the product over zeros. */
+  /** Writes the product over whatever {@code out} holds. */
   public void into(Rows out) {
+    if (depth == 0) {
+      Arrays.fill(out.data(), out.start(0), out.start(rows), 0);
+      return;
+    }
     int across = Sizes.pieces(columns, block);
     cpu.workers()
         .forEach(
-            depth == 0 ? 0 : Sizes.pieces(rows, block) * across,
+            Sizes.pieces(rows, block) * across,
             task -> {
               int top = task / across * block;
               int first = task % across * block;

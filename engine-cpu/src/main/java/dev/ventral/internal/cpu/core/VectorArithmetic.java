@@ -189,6 +189,11 @@ final class VectorArithmetic extends PlainArithmetic {
   }
 
   @Override
+  public void copy(Rows source, Rows target, int rows, int columns) {
+    VectorCopy.block(source, target, rows, columns);
+  }
+
+  @Override
   public void shiftAndScale(float[] x, int at, int length, float shift, float scale) {
     if (length < LANES) {
       super.shiftAndScale(x, at, length, shift, scale);

@@ -57,6 +57,7 @@ final class Reductions {
   private void normalize(float[] x, int at, int length, float[] out) {
     double norm = Math.sqrt(cpu.arithmetic().squares(x, at, length));
     float scale = (float) (1 / norm);
+    Arrays.fill(out, at, at + length, 0);
     if (scale >= Float.MIN_NORMAL && Float.isFinite(scale)) {
       cpu.arithmetic().addScaled(scale, x, at, out, at, length);
     } else if (norm != 0) {
