@@ -5,6 +5,8 @@ import dev.ventral.internal.jmh.work.Operation;
 import dev.ventral.internal.jmh.work.Workload;
 import java.util.List;
 import org.bytedeco.openblas.global.openblas_nolapack;
+import org.nd4j.linalg.api.memory.MemoryWorkspace;
+import org.nd4j.linalg.api.memory.conf.WorkspaceConfiguration;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.ops.transforms.Transforms;
@@ -13,12 +15,18 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** The general operations in ND4J. Like ours, each call makes a new result and frees it. */
+/**
+ * The general operations in ND4J. Like ours, each call makes a result and frees it. A workspace
+ * lets the next call use the same memory, without which ND4J would mostly wait for new pages.
+ */
 @State(org.openjdk.jmh.annotations.Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up.
 public class Nd4jBenchmark {
   @Param({"MAT_MUL", "UNARY", "BINARY", "SCALAR", "REDUCE", "NORMALIZE", "CONCAT", "FLATTEN"})
   public Operation work = Operation.MAT_MUL;
+
+  private static final WorkspaceConfiguration REUSED =
+      WorkspaceConfiguration.builder().initialSize(32 << 20).build();
 
   private INDArray x;
   private INDArray y;
@@ -49,7 +57,10 @@ public class Nd4jBenchmark {
 
   @Benchmark
   public void run() {
-    compute().close();
+    try (MemoryWorkspace unused =
+        Nd4j.getWorkspaceManager().getAndActivateWorkspace(REUSED, "results")) {
+      compute();
+    }
   }
 
   private INDArray compute() {
