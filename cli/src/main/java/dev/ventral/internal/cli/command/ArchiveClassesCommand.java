@@ -59,6 +59,8 @@ public final class ArchiveClassesCommand extends Subcommand {
                 "-XX:+UseParallelGC",
                 "-cp",
                 jars + "/*"));
+    // Java archives no class of a module that is loaded later.
+    command.addAll(VectorModule.options());
     command.addAll(List.of(arguments));
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     String said = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);

@@ -1,5 +1,8 @@
 package dev.ventral.internal.cli.command;
 
+import java.lang.module.ModuleFinder;
+import java.util.List;
+
 /**
  * Loads the Vector API into the running JVM.
  *
@@ -10,6 +13,13 @@ final class VectorModule {
   private static final String NAME = "jdk.incubator.vector";
 
   private VectorModule() {}
+
+  /** Returns the options that give a new JVM the module from its start, if this Java has it. */
+  static List<String> options() {
+    return ModuleFinder.ofSystem().find(NAME).isPresent()
+        ? List.of("--add-modules=" + NAME)
+        : List.of();
+  }
 
   /** Loads the module if it can. If not, the engine {@code cpu} says what it uses instead. */
   static void load() {
