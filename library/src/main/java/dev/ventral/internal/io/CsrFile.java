@@ -2,17 +2,21 @@ package dev.ventral.internal.io;
 
 import dev.ventral.engine.SparseArray;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Iterator;
+import org.apache.commons.io.IOUtils;
 
 /** Writes sparse rows as the archive that {@code scipy.sparse.load_npz} reads. */
 public final class CsrFile {
+  private static final int COPIED_BYTES = 1 << 18;
+
   private CsrFile() {}
 
   /**
@@ -30,18 +34,23 @@ public final class CsrFile {
           OutputStream indices = Files.newOutputStream(staging.resolve("indices"));
           OutputStream starts = Files.newOutputStream(staging.resolve("indptr"))) {
         starts.write(longs(0));
+        byte[] bytes = new byte[0];
         while (chunks.hasNext()) {
           SparseArray chunk = chunks.next();
-          long before = entries;
           int height = chunk.shape().rows();
-          byte[] bytes = new byte[chunk.entries() * Integer.BYTES];
+          int size = chunk.entries() * Integer.BYTES;
+          if (bytes.length < Math.max(size, height * Long.BYTES)) {
+            bytes = new byte[Math.max(size, height * Long.BYTES)];
+          }
           littleEndian(bytes).asFloatBuffer().put(chunk.values(), 0, chunk.entries());
-          data.write(bytes);
+          data.write(bytes, 0, size);
           littleEndian(bytes).asIntBuffer().put(chunk.columns(), 0, chunk.entries());
-          indices.write(bytes);
-          long[] ends = new long[height];
-          Arrays.setAll(ends, row -> before + chunk.starts()[row + 1]);
-          starts.write(longs(ends));
+          indices.write(bytes, 0, size);
+          LongBuffer ends = littleEndian(bytes).asLongBuffer();
+          for (int row = 1; row <= height; row++) {
+            ends.put(entries + chunk.starts()[row]);
+          }
+          starts.write(bytes, 0, height * Long.BYTES);
           rows += height;
           entries += chunk.entries();
           width = chunk.shape().columns();
@@ -52,13 +61,21 @@ public final class CsrFile {
       try (NpzWriter npz = new NpzWriter(file.stream())) {
         start(npz, "format", "|S3").write("csr".getBytes(StandardCharsets.US_ASCII));
         start(npz, "shape", "<i8", 2).write(longs(rows, width));
-        Files.copy(staging.resolve("data"), start(npz, "data", Npy.FLOAT32, entries));
-        Files.copy(staging.resolve("indices"), start(npz, "indices", "<i4", entries));
-        Files.copy(staging.resolve("indptr"), start(npz, "indptr", "<i8", rows + 1));
+        move(staging.resolve("data"), start(npz, "data", Npy.FLOAT32, entries));
+        move(staging.resolve("indices"), start(npz, "indices", "<i4", entries));
+        move(staging.resolve("indptr"), start(npz, "indptr", "<i8", rows + 1));
       }
       file.commit();
     }
     return rows;
+  }
+
+  /** Deletes each array as soon as it is copied, so that the disk never holds them all twice. */
+  private static void move(Path staged, OutputStream out) throws IOException {
+    try (InputStream in = Files.newInputStream(staged)) {
+      IOUtils.copy(in, out, COPIED_BYTES);
+    }
+    Files.delete(staged);
   }
 
   private static OutputStream start(NpzWriter npz, String key, String type, long... shape)

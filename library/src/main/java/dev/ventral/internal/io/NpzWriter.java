@@ -12,11 +12,19 @@ import java.util.zip.ZipOutputStream;
 public final class NpzWriter implements Closeable {
   private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
+  /** The default of 512 costs a native call for every 128 values. */
+  private static final int BUFFER_BYTES = 1 << 16;
+
   private final ZipOutputStream zip;
 
   /** Starts an archive, which closes the stream when it is closed. */
   public NpzWriter(OutputStream out) {
-    zip = new ZipOutputStream(out);
+    zip =
+        new ZipOutputStream(out) {
+          {
+            buf = new byte[BUFFER_BYTES];
+          }
+        };
     zip.setLevel(Deflater.NO_COMPRESSION); // Floats shrink little, and slowly.
   }
 
