@@ -15,7 +15,7 @@ public interface Signals {
 
   /**
    * Returns whether several threads may read at once, and keep what they are given. If so, learning
-   * loads the signals on all of a job's threads.
+   * loads the signals on all of a job's threads, and coding reads ahead.
    */
   default boolean isThreadSafe() {
     return false;

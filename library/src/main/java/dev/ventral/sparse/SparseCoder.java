@@ -8,8 +8,11 @@ import dev.ventral.engine.Scope;
 import dev.ventral.engine.Shape;
 import dev.ventral.engine.SparseArray;
 import dev.ventral.engine.op.Omp;
+import dev.ventral.internal.io.HeapBudget;
+import dev.ventral.internal.job.Background;
 import dev.ventral.internal.sparse.Atoms;
 import dev.ventral.internal.sparse.Float64Atoms;
+import dev.ventral.internal.sparse.Samples;
 import dev.ventral.job.Job;
 import java.util.Arrays;
 import java.util.List;
@@ -43,6 +46,12 @@ public final class SparseCoder implements AutoCloseable {
   private final boolean hasMaxError;
   private final Engine engine;
   private final Plan plan;
+  private final Background background = new Background();
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Loaded(Chunk chunk, Array signals, int[] shifts) {}
+
+  private record Coded(Chunk chunk, SparseArray codes) {}
 
   private SparseCoder(Array atoms, StoppingRule rule, Job job) {
     this.job = job;
@@ -114,26 +123,49 @@ public final class SparseCoder implements AutoCloseable {
     return encodeInOnePass(signals);
   }
 
-  /** Reads the signals only once, so a bad value is refused when the stream reaches its chunk. */
+  /**
+   * Reads the signals only once, so a bad value is refused when the stream reaches its chunk. With
+   * several threads and {@linkplain Signals#isThreadSafe thread-safe} signals, it works up to two
+   * chunks ahead of the stream's consumer.
+   */
   public Stream<SparseArray> encodeInOnePass(Signals signals) {
     checkLength(signals);
     job.report("coding signals", 0, signals.count());
-    return Chunk.covering(signals).stream()
+    List<Chunk> chunks = Chunk.covering(signals);
+    boolean overlap = chunks.size() > 1 && canOverlap(signals);
+    Stream<Loaded> loaded = chunks.stream().map(chunk -> load(chunk, signals));
+    Stream<Coded> coded = (overlap ? background.oneAhead(loaded) : loaded).map(this::code);
+    return (overlap ? background.oneAhead(coded) : coded)
         .map(
-            chunk -> {
-              SparseArray codes = code(chunk, chunk.read(signals));
-              job.report("coding signals", chunk.to(), signals.count());
-              return codes;
+            done -> {
+              job.report("coding signals", done.chunk.to(), signals.count());
+              return done.codes;
             });
   }
 
   @Override
   public void close() {
+    background.close();
     engine.close();
   }
 
-  private SparseArray code(Chunk chunk, Array signals) {
-    int[] shifts = shifts(chunk, signals);
+  /** Returns whether one chunk may be read, and another consumed, while a third is coded. */
+  private boolean canOverlap(Signals signals) {
+    long bytesEach = (long) Float.BYTES * signals.length() * Samples.rowsPerChunk(signals.length());
+    // A code takes at most twice the bytes of its signal.
+    return job.threads() > 1 && signals.isThreadSafe() && 3 * bytesEach <= HeapBudget.lookAhead();
+  }
+
+  private Loaded load(Chunk chunk, Signals signals) {
+    Array rows = chunk.read(signals);
+    return new Loaded(chunk, rows, shifts(chunk, rows));
+  }
+
+  private Coded code(Loaded loaded) {
+    return new Coded(loaded.chunk, code(loaded.chunk, loaded.signals, loaded.shifts));
+  }
+
+  private SparseArray code(Chunk chunk, Array signals, int[] shifts) {
     SparseArray codes;
     try (Scope scope = engine.newScope()) {
       codes = scope.apply(plan, scope.upload(shifted(signals, shifts))).readSparse(0);

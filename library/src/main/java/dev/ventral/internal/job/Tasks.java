@@ -37,10 +37,19 @@ public final class Tasks {
               .toList();
       List<T> results = new ArrayList<>();
       for (Future<T> result : pending) {
-        results.add(result.get());
+        results.add(await(result));
         progress.accept(results.size());
       }
       return results;
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  /** Returns a task's result, or throws what it threw. An interrupt cancels the job. */
+  static <T> T await(Future<T> result) {
+    try {
+      return result.get();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("the job was cancelled");
@@ -51,8 +60,6 @@ public final class Tasks {
       throw e.getCause() instanceof RuntimeException failure
           ? failure
           : new IllegalStateException(e);
-    } finally {
-      threads.shutdownNow();
     }
   }
 }

@@ -24,6 +24,11 @@ final class TimedSignals implements Signals {
   }
 
   @Override
+  public boolean isThreadSafe() {
+    return signals.isThreadSafe();
+  }
+
+  @Override
   public Array read(long from, long to) {
     long start = System.nanoTime();
     Array rows = signals.read(from, to);
