@@ -158,6 +158,13 @@ class InstallationIT {
                 .err())
         .contains(Ventral.class.getName() + " source: shared objects file");
 
+    assertThat(
+            new Program(here, script, "engines")
+                .with("JAVA_OPTS", "-Xlog:class+load:stderr")
+                .run()
+                .err())
+        .contains("jdk.incubator.vector.FloatVector source: shared objects file");
+
     Path moved = Files.move(here.resolve("copy"), here.resolve("moved"));
     Run run = new Program(here, moved.resolve("bin/ventral"), "--version").run();
     assertThat(run.succeeded().err()).isEmpty();
