@@ -4,22 +4,23 @@ import dev.ventral.engine.Array;
 import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Shape;
 import java.util.List;
+import java.util.function.BiConsumer;
 
-/** A kernel that writes every value of its one dense output, which can therefore be used memory. */
-@FunctionalInterface
-public interface FillingKernel extends HostKernel {
-  /** Overwrites the output. */
-  void fill(List<HostArray> inputs, Array output);
-
+/**
+ * A kernel on dense inputs with one dense output, which can be used memory.
+ *
+ * @param filler overwrites every value of an output that is not empty
+ */
+public record FillingKernel(BiConsumer<List<Array>, Array> filler) implements HostKernel {
   @Override
-  default List<Array> run(List<HostArray> inputs, List<Shape> outputs) {
-    return List.of(filled(inputs, Array.zeros(outputs.get(0))));
+  public List<Array> run(List<HostArray> inputs, List<Shape> outputs) {
+    return List.of(fill(inputs, Array.zeros(outputs.get(0))));
   }
 
-  /** Fills the output, unless it is empty, and returns it. */
-  default Array filled(List<HostArray> inputs, Array output) {
+  /** Overwrites the output, and returns it. */
+  Array fill(List<HostArray> inputs, Array output) {
     if (output.data().length > 0) {
-      fill(inputs, output);
+      filler.accept(inputs.stream().map(HostArray::dense).toList(), output);
     }
     return output;
   }

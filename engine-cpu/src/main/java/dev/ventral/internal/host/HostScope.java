@@ -74,7 +74,7 @@ final class HostScope implements Scope {
   private List<? extends HostArray> compute(
       HostKernel kernel, List<HostArray> inputs, List<Shape> outputs) {
     return kernel instanceof FillingKernel filling
-        ? List.of(filling.filled(inputs, engine.spares().take(outputs.get(0))))
+        ? List.of(filling.fill(inputs, engine.spares().take(outputs.get(0))))
         : kernel.run(inputs, outputs);
   }
 

@@ -1,7 +1,6 @@
 package dev.ventral.internal.cpu.general;
 
 import dev.ventral.engine.Array;
-import dev.ventral.engine.HostArray;
 import dev.ventral.engine.Op;
 import dev.ventral.engine.op.Binary;
 import dev.ventral.engine.op.Concat;
@@ -45,11 +44,6 @@ public final class GeneralKernels {
   }
 
   private static <O extends Op> void put(KernelTable table, Class<O> type, Filler<O> filler) {
-    table.put(
-        type,
-        op ->
-            (FillingKernel)
-                (inputs, output) ->
-                    filler.fill(op, inputs.stream().map(HostArray::dense).toList(), output));
+    table.put(type, op -> new FillingKernel((in, out) -> filler.fill(op, in, out)));
   }
 }
