@@ -191,7 +191,8 @@ final class CpuRows {
       case MAT_MUL ->
           closeRace(operation.label(), "calls/s", rate, () -> nd4j(operation))
               .withTargetPerSgemm(0.9 / (2e-9 * Math.pow(size.extent(1024), 3)));
-      case BINARY, SCALAR, CONCAT, FLATTEN -> closeRace(operation.label(), "calls/s", rate, () -> nd4j(operation)).row;
+      case BINARY, SCALAR, CONCAT, FLATTEN ->
+          closeRace(operation.label(), "calls/s", rate, () -> nd4j(operation)).row;
       case DENSE_SIFT, FISHER_VECTOR -> besideVlFeat(operation, rate);
       default ->
           new Row(operation.label(), "calls/s", rate.applyAsDouble(1)).withPeers(nd4j(operation));
