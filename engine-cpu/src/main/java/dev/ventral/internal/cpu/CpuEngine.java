@@ -21,7 +21,7 @@ final class CpuEngine extends HostEngine {
   static final String NAME = "cpu";
 
   /** Rises whenever a change to a kernel changes the bits of its results. */
-  private static final int REVISION = 3;
+  private static final int REVISION = 4;
 
   private final CpuResources cpu;
   private final KernelTable kernels = new KernelTable();
