@@ -65,7 +65,7 @@ public final class Product {
   private int blockSide() {
     // Our tiles round alike in any block. OpenBLAS may not, so its blocks ignore the threads.
     long helpers = cpu.arithmetic().lanes() > 1 ? cpu.workers().threads() - 1 : Integer.MAX_VALUE;
-    long wanted = (symmetric ? 2 : 1) * TASKS_PER_HELPER * helpers;
+    long wanted = helpers * TASKS_PER_HELPER * (symmetric ? 2 : 1);
     int side = 0;
     for (int limit : BLOCK_LIMITS) {
       side = Sizes.roundUp(Sizes.even(Math.max(rows, columns), limit), width);
