@@ -1,5 +1,6 @@
 package dev.ventral.internal.run;
 
+import dev.ventral.internal.job.Tasks;
 import dev.ventral.job.Job;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -123,17 +124,7 @@ final class Workers implements AutoCloseable {
       calls.writeLock().unlock();
     }
     pool.getQueue().forEach(task -> ((Future<?>) task).cancel(false));
-    boolean interrupted = false;
-    while (!pool.isTerminated()) {
-      try {
-        pool.awaitTermination(1, TimeUnit.MINUTES);
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    Tasks.awaitEnd(pool);
   }
 
   private <T> T await(Future<T> task) {
