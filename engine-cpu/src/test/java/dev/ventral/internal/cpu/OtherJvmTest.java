@@ -11,7 +11,6 @@ import dev.ventral.engine.Engines;
 import dev.ventral.engine.Scope;
 import dev.ventral.engine.Tensor;
 import dev.ventral.engine.op.MatMul;
-import dev.ventral.internal.cpu.core.Simd;
 import java.util.List;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -48,14 +47,10 @@ class OtherJvmTest {
         .contains("--add-modules jdk.incubator.vector", "OpenBLAS and plain loops", "gives 25.0");
   }
 
-  /** A machine picks one of the two tiles, and would never run the other. */
   @Test
   void theOtherTileConforms() throws Exception {
-    List<String> options =
-        Simd.WIDE
-            ? List.of(VECTORS, "-XX:MaxVectorSize=32", "-Dos.arch=amd64")
-            : List.of(VECTORS, "-Dos.arch=aarch64");
-    assertThat(run(Probe.class, options, "conformance")).contains("-bit vectors", "gives 25.0");
+    assertThat(run(Probe.class, ChildJvm.OTHER_WIDTH, "conformance"))
+        .contains("-bit vectors", "gives 25.0");
   }
 
   @Test

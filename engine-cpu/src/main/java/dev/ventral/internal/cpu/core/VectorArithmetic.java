@@ -20,6 +20,8 @@ final class VectorArithmetic extends PlainArithmetic {
   /** Sums of squares below this may have lost terms to underflow. */
   private static final double TINY = 1e-25;
 
+  private final TiledProduct product = new TiledProduct(TiledProduct.WORK_BEFORE_UNROLLING);
+
   private VectorArithmetic() {}
 
   static Arithmetic load() {
@@ -54,42 +56,7 @@ final class VectorArithmetic extends PlainArithmetic {
   @Override
   public void multiply(
       Rows left, int rows, int depth, Rows panel, int ahead, Rows out, boolean add) {
-    VectorTile.checkLengths(left.data(), panel.data(), out.data());
-    float[] old = add ? out.data() : VectorTile.ZEROS;
-    int kept = add ? Simd.INDEX : 0;
-    int height = WIDE ? TILE_ROWS : VectorTile.NARROW_ROWS;
-    int share = ahead == 0 ? 0 : Prefetch.share(depth * PANEL, Sizes.pieces(rows, height));
-    for (int row = 0, next = panel.at() + ahead; row < rows; row += height, next += share) {
-      Prefetch.run(panel.data(), next, share);
-      if (WIDE) {
-        VectorTile.wide(
-            left.data(),
-            left.start(row),
-            depth,
-            panel.data(),
-            panel.at(),
-            out.data(),
-            out.start(row),
-            out.stride(),
-            old,
-            kept);
-      } else {
-        // The last tile moves up to end with the rows.
-        int top = Math.min(row, Math.max(0, rows - height));
-        VectorTile.narrow(
-            left.data(),
-            left.start(top),
-            depth,
-            panel.data(),
-            panel.at(),
-            out.data(),
-            out.start(top),
-            out.stride(),
-            row - top,
-            old,
-            kept);
-      }
-    }
+    product.multiply(left, rows, depth, panel, ahead, out, add);
   }
 
   @Override
