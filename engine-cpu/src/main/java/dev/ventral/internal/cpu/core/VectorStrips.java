@@ -47,14 +47,14 @@ final class VectorStrips {
     do {
       at = (at + STRIP) & INDEX;
       FloatVector weight = broadcast(FLOATS, weights[row]);
-      s0 = fromArray(FLOATS, x, at).fma(weight, s0);
-      s1 = fromArray(FLOATS, x, at + LANES).fma(weight, s1);
-      s2 = fromArray(FLOATS, x, at + 2 * LANES).fma(weight, s2);
-      s3 = fromArray(FLOATS, x, at + 3 * LANES).fma(weight, s3);
-      s4 = fromArray(FLOATS, x, at + 4 * LANES).fma(weight, s4);
-      s5 = fromArray(FLOATS, x, at + 5 * LANES).fma(weight, s5);
-      s6 = fromArray(FLOATS, x, at + 6 * LANES).fma(weight, s6);
-      s7 = fromArray(FLOATS, x, at + 7 * LANES).fma(weight, s7);
+      s0 = weight.fma(fromArray(FLOATS, x, at), s0);
+      s1 = weight.fma(fromArray(FLOATS, x, at + LANES), s1);
+      s2 = weight.fma(fromArray(FLOATS, x, at + 2 * LANES), s2);
+      s3 = weight.fma(fromArray(FLOATS, x, at + 3 * LANES), s3);
+      s4 = weight.fma(fromArray(FLOATS, x, at + 4 * LANES), s4);
+      s5 = weight.fma(fromArray(FLOATS, x, at + 5 * LANES), s5);
+      s6 = weight.fma(fromArray(FLOATS, x, at + 6 * LANES), s6);
+      s7 = weight.fma(fromArray(FLOATS, x, at + 7 * LANES), s7);
     } while (++row < count);
     EXACT.cast(s0).intoArray(x, to);
     EXACT.cast(s1).intoArray(x, to + LANES);
