@@ -47,12 +47,12 @@ class PlainLoops {
     float[] pair = new float[length];
     float[] opposite = new float[length];
     Stream.of(sums).forEach(sum -> Arrays.fill(sum, 0));
-    for (int tap = 0; tap < offsets.length / 2; tap++) {
-      System.arraycopy(image.data(), image.at() + offsets[2 * tap], pair, 0, length);
-      System.arraycopy(image.data(), image.at() + offsets[2 * tap + 1], opposite, 0, length);
+    for (int tap = 0; tap < offsets.length; tap += Taps.GROUP) {
+      System.arraycopy(image.data(), image.at() + offsets[tap], pair, 0, length);
+      System.arraycopy(image.data(), image.at() + offsets[tap + 1], opposite, 0, length);
       addScaled(1, opposite, pair);
       for (int filter = 0; filter < sums.length; filter++) {
-        addScaled(weights[tap * sums.length + filter], pair, sums[filter]);
+        addScaled(weights[tap + filter], pair, sums[filter]);
       }
     }
   }

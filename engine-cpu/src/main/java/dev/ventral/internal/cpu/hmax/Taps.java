@@ -49,12 +49,15 @@ final class Taps {
     return weights[firstFilter / GROUP];
   }
 
-  /** Returns how far the two pixels of each tap lie from a patch's top left. */
+  /**
+   * Returns how far the two pixels of each tap lie from a patch's top left. They are spaced like
+   * the weights, so that one index serves both.
+   */
   int[] offsets(int stride) {
-    int[] offsets = new int[2 * count()];
-    for (int i = 0; i < offsets.length; i++) {
-      int pixel = i % 2 == 0 ? i / 2 : partner(i / 2);
-      offsets[i] = pixel / side * stride + pixel % side;
+    int[] offsets = new int[count() * GROUP];
+    for (int tap = 0; tap < count(); tap++) {
+      offsets[tap * GROUP] = tap / side * stride + tap % side;
+      offsets[tap * GROUP + 1] = partner(tap) / side * stride + partner(tap) % side;
     }
     return offsets;
   }

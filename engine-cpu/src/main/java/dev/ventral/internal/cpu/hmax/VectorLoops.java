@@ -2,6 +2,7 @@ package dev.ventral.internal.cpu.hmax;
 
 import static dev.ventral.internal.cpu.core.Simd.EXACT;
 import static dev.ventral.internal.cpu.core.Simd.FLOATS;
+import static dev.ventral.internal.cpu.core.Simd.INDEX;
 import static dev.ventral.internal.cpu.core.Simd.LANES;
 import static dev.ventral.internal.cpu.core.Simd.WIDE;
 import static jdk.incubator.vector.FloatVector.broadcast;
@@ -76,15 +77,15 @@ final class VectorLoops extends PlainLoops {
     FloatVector s10 = zero, s11 = zero, s12 = zero, s13 = zero;
     FloatVector s20 = zero, s21 = zero, s22 = zero, s23 = zero;
     FloatVector s30 = zero, s31 = zero, s32 = zero, s33 = zero;
-    int taps = offsets.length / 2;
+    int end = weights.length & INDEX;
     int tap = 0;
     do {
-      int a = at + offsets[2 * tap];
-      int b = at + offsets[2 * tap + 1];
-      FloatVector w0 = broadcast(FLOATS, weights[4 * tap]);
-      FloatVector w1 = broadcast(FLOATS, weights[4 * tap + 1]);
-      FloatVector w2 = broadcast(FLOATS, weights[4 * tap + 2]);
-      FloatVector w3 = broadcast(FLOATS, weights[4 * tap + 3]);
+      int a = at + offsets[tap];
+      int b = at + offsets[tap + 1];
+      FloatVector w0 = broadcast(FLOATS, weights[tap]);
+      FloatVector w1 = broadcast(FLOATS, weights[tap + 1]);
+      FloatVector w2 = broadcast(FLOATS, weights[tap + 2]);
+      FloatVector w3 = broadcast(FLOATS, weights[tap + 3]);
       FloatVector p0 = fromArray(FLOATS, image, a).add(fromArray(FLOATS, image, b));
       s00 = p0.fma(w0, s00);
       s01 = p0.fma(w1, s01);
@@ -110,7 +111,8 @@ final class VectorLoops extends PlainLoops {
         s32 = p3.fma(w2, s32);
         s33 = p3.fma(w3, s33);
       }
-    } while (++tap < taps);
+      tap += Taps.GROUP;
+    } while (tap < end);
     EXACT.cast(s00).intoArray(sums[0], out);
     EXACT.cast(s01).intoArray(sums[1], out);
     EXACT.cast(s02).intoArray(sums[2], out);
