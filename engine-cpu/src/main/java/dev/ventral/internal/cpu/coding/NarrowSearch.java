@@ -64,17 +64,17 @@ final class NarrowSearch extends VectorSearch {
       for (int slot = lane; slot < end; slot += lanes) {
         FloatVector weight = broadcast(FLOATS, -x[slot]);
         int row = gram.start(chosen[slot]) & INDEX;
-        a0 = fromArray(FLOATS, g, row).fma(weight, a0);
-        a1 = fromArray(FLOATS, g, row + LANES).fma(weight, a1);
-        a2 = fromArray(FLOATS, g, row + 2 * LANES).fma(weight, a2);
-        a3 = fromArray(FLOATS, g, row + 3 * LANES).fma(weight, a3);
-        a4 = fromArray(FLOATS, g, row + 4 * LANES).fma(weight, a4);
+        a0 = weight.fma(fromArray(FLOATS, g, row), a0);
+        a1 = weight.fma(fromArray(FLOATS, g, row + LANES), a1);
+        a2 = weight.fma(fromArray(FLOATS, g, row + 2 * LANES), a2);
+        a3 = weight.fma(fromArray(FLOATS, g, row + 3 * LANES), a3);
+        a4 = weight.fma(fromArray(FLOATS, g, row + 4 * LANES), a4);
         if (!WIDE) {
-          a5 = fromArray(FLOATS, g, row + 5 * LANES).fma(weight, a5);
-          a6 = fromArray(FLOATS, g, row + 6 * LANES).fma(weight, a6);
-          a7 = fromArray(FLOATS, g, row + 7 * LANES).fma(weight, a7);
-          a8 = fromArray(FLOATS, g, row + 8 * LANES).fma(weight, a8);
-          a9 = fromArray(FLOATS, g, row + 9 * LANES).fma(weight, a9);
+          a5 = weight.fma(fromArray(FLOATS, g, row + 5 * LANES), a5);
+          a6 = weight.fma(fromArray(FLOATS, g, row + 6 * LANES), a6);
+          a7 = weight.fma(fromArray(FLOATS, g, row + 7 * LANES), a7);
+          a8 = weight.fma(fromArray(FLOATS, g, row + 8 * LANES), a8);
+          a9 = weight.fma(fromArray(FLOATS, g, row + 9 * LANES), a9);
         }
       }
       IntVector size0 = a0.reinterpretAsInts().lanewise(AND, MAGNITUDES);

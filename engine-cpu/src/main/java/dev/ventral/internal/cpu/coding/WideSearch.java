@@ -59,10 +59,10 @@ final class WideSearch extends VectorSearch {
     FloatVector x2 = broadcast(FLOATS, -x[slot + 2 * LANES]);
     FloatVector x3 = broadcast(FLOATS, -x[slot + 3 * LANES]);
     for (int i = 0; i < columns; i += LANES) {
-      FloatVector a = fromArray(FLOATS, g, row0 + i).fma(x0, fromArray(FLOATS, source, at + i));
-      a = fromArray(FLOATS, g, row1 + i).fma(x1, a);
-      a = fromArray(FLOATS, g, row2 + i).fma(x2, a);
-      EXACT.cast(fromArray(FLOATS, g, row3 + i).fma(x3, a)).intoArray(line, i);
+      FloatVector a = x0.fma(fromArray(FLOATS, g, row0 + i), fromArray(FLOATS, source, at + i));
+      a = x1.fma(fromArray(FLOATS, g, row1 + i), a);
+      a = x2.fma(fromArray(FLOATS, g, row2 + i), a);
+      EXACT.cast(x3.fma(fromArray(FLOATS, g, row3 + i), a)).intoArray(line, i);
     }
   }
 
@@ -79,21 +79,23 @@ final class WideSearch extends VectorSearch {
     FloatVector x2 = broadcast(FLOATS, rows > 2 ? -x[slot + 2 * LANES] : 0);
     FloatVector x3 = broadcast(FLOATS, rows > 3 ? -x[slot + 3 * LANES] : 0);
     IntVector largest = IntVector.zero(INTS);
-    IntVector winners = largest;
+    // The vectors since each lane last rose. A rise sets all its bits, and adding 1 makes that 0.
+    IntVector ages = IntVector.broadcast(INTS, -1);
     for (int i = 0; i < columns; i += LANES) {
       FloatVector a = fromArray(FLOATS, source, at + i);
       if (rows > 0) {
-        a = fromArray(FLOATS, g, row0 + i).fma(x0, a);
-        a = fromArray(FLOATS, g, row1 + i).fma(x1, a);
+        a = x0.fma(fromArray(FLOATS, g, row0 + i), a);
+        a = x1.fma(fromArray(FLOATS, g, row1 + i), a);
       }
       if (rows > 2) {
-        a = fromArray(FLOATS, g, row2 + i).fma(x2, a);
-        a = fromArray(FLOATS, g, row3 + i).fma(x3, a);
+        a = x2.fma(fromArray(FLOATS, g, row2 + i), a);
+        a = x3.fma(fromArray(FLOATS, g, row3 + i), a);
       }
       IntVector size = a.reinterpretAsInts().and(MAGNITUDE);
-      winners = largest.sub(size).lanewise(ASHR, SIGN_SHIFT).and(i).max(winners);
+      ages = largest.sub(size).lanewise(ASHR, SIGN_SHIFT).or(ages).add(1);
       largest = size.max(largest);
     }
+    IntVector winners = ages.mul(-LANES).add(columns - LANES);
     int lane = slot % LANES;
     EXACT_INTS.cast(largest).intoArray(finalists, 2 * lane * LANES);
     EXACT_INTS.cast(winners).intoArray(finalists, (2 * lane + 1) * LANES);

@@ -81,12 +81,12 @@ final class VectorArithmetic extends PlainArithmetic {
     do {
       FloatVector weight = broadcast(FLOATS, weights[entry]);
       int at = sourceAt + offsets[entry];
-      s0 = fromArray(FLOATS, source, at).fma(weight, s0);
-      s1 = fromArray(FLOATS, source, at + LANES).fma(weight, s1);
-      s2 = fromArray(FLOATS, source, at + 2 * LANES).fma(weight, s2);
+      s0 = weight.fma(fromArray(FLOATS, source, at), s0);
+      s1 = weight.fma(fromArray(FLOATS, source, at + LANES), s1);
+      s2 = weight.fma(fromArray(FLOATS, source, at + 2 * LANES), s2);
       if (WIDE) {
-        s3 = fromArray(FLOATS, source, at + 3 * LANES).fma(weight, s3);
-        s4 = fromArray(FLOATS, source, at + 4 * LANES).fma(weight, s4);
+        s3 = weight.fma(fromArray(FLOATS, source, at + 3 * LANES), s3);
+        s4 = weight.fma(fromArray(FLOATS, source, at + 4 * LANES), s4);
       }
     } while (++entry < to);
     EXACT.cast(s0).intoArray(out, outAt);
@@ -104,7 +104,7 @@ final class VectorArithmetic extends PlainArithmetic {
     int whole = FLOATS.loopBound(length);
     for (int i = 0; i < whole; i += LANES) {
       EXACT
-          .cast(fromArray(FLOATS, x, xAt + i).fma(weights, fromArray(FLOATS, y, yAt + i)))
+          .cast(weights.fma(fromArray(FLOATS, x, xAt + i), fromArray(FLOATS, y, yAt + i)))
           .intoArray(y, yAt + i);
     }
     super.addScaled(weight, x, xAt + whole, y, yAt + whole, length - whole);

@@ -73,7 +73,7 @@ final class VectorStrips {
     FloatVector weights = broadcast(FLOATS, weight);
     IntVector largest = IntVector.zero(INTS);
     for (int i = 0; i < STRIP; i += LANES) {
-      FloatVector sum = fromArray(FLOATS, x, xAt + i).fma(weights, fromArray(FLOATS, y, yAt + i));
+      FloatVector sum = weights.fma(fromArray(FLOATS, x, xAt + i), fromArray(FLOATS, y, yAt + i));
       EXACT.cast(sum).intoArray(y, yAt + i);
       largest = sum.reinterpretAsInts().and(MAGNITUDE).max(largest);
     }
