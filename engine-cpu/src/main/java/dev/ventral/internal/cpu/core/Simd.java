@@ -20,6 +20,8 @@ import jdk.incubator.vector.VectorSpecies;
  * indices with {@link #INDEX}, because it folds a constant into an address only if their sum cannot
  * overflow.
  *
+ * <p>In {@code x.fma(y, z)} only y can come straight from memory, so that is where a load goes.
+ *
  * <p>All floats use the one species {@link #FLOATS}, since a second would lose many more bets.
  */
 public final class Simd {
