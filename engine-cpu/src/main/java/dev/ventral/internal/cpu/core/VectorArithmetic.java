@@ -20,7 +20,7 @@ final class VectorArithmetic extends PlainArithmetic {
   /** Sums of squares below this may have lost terms to underflow. */
   private static final double TINY = 1e-25;
 
-  private final TiledProduct product = new TiledProduct(TiledProduct.WORK_BEFORE_UNROLLING);
+  private final TileChoice tiles = new TileChoice();
 
   private VectorArithmetic() {}
 
@@ -56,7 +56,7 @@ final class VectorArithmetic extends PlainArithmetic {
   @Override
   public void multiply(
       Rows left, int rows, int depth, Rows panel, int ahead, Rows out, boolean add) {
-    product.multiply(left, rows, depth, panel, ahead, out, add);
+    tiles.take(rows, depth).cover(left, rows, depth, panel, ahead, out, add);
   }
 
   @Override

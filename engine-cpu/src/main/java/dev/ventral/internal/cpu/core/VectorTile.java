@@ -30,11 +30,28 @@ abstract class VectorTile {
     return WIDE ? new UnrolledWideTile() : new UnrolledNarrowTile();
   }
 
-  /** Refuses arrays whose indices the masks would change. */
-  static void checkLengths(float[] a, float[] b, float[] c) {
-    if (a.length > INDEX / 2 || b.length > INDEX || c.length > INDEX) {
-      throw new IllegalArgumentException(
-          "the factors of a product take more than 4 GiB; use fewer or shorter atoms");
+  /** Does {@link Arithmetic#multiply} tile by tile. */
+  final void cover(Rows left, int rows, int depth, Rows panel, int ahead, Rows out, boolean add) {
+    checkLengths(left.data(), panel.data(), out.data());
+    float[] old = add ? out.data() : ZEROS;
+    int kept = add ? INDEX : 0;
+    int share = ahead == 0 ? 0 : Prefetch.share(depth * PANEL, Sizes.pieces(rows, ROWS));
+    for (int row = 0, next = panel.at() + ahead; row < rows; row += ROWS, next += share) {
+      Prefetch.run(panel.data(), next, share);
+      // The extra rows are too few for a last narrow tile, which moves up to end with the rows.
+      int top = WIDE ? row : Math.min(row, Math.max(0, rows - ROWS));
+      multiply(
+          left.data(),
+          left.start(top),
+          depth,
+          panel.data(),
+          panel.at(),
+          out.data(),
+          out.start(top),
+          out.stride(),
+          row - top,
+          old,
+          kept);
     }
   }
 
@@ -60,4 +77,12 @@ abstract class VectorTile {
       int done,
       float[] old,
       int kept);
+
+  /** Refuses arrays whose indices the masks would change. */
+  private static void checkLengths(float[] a, float[] b, float[] c) {
+    if (a.length > INDEX / 2 || b.length > INDEX || c.length > INDEX) {
+      throw new IllegalArgumentException(
+          "the factors of a product take more than 4 GiB; use fewer or shorter atoms");
+    }
+  }
 }
